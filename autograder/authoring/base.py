@@ -1,0 +1,64 @@
+"""What every kind of exercise has: an id, points, a task text, a stub and a frozen check."""
+
+import inspect
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal
+
+from autograder.errors import AuthorError
+from autograder.results import Data, Language, Text
+
+
+def bilingual(en: str | None, de: str | None, default: str | None = None) -> Text:
+    """`default`, such as a docstring, stands for the language that is not given: English if neither is."""
+    if en is None:
+        en = default
+    elif de is None:
+        de = default
+    written: dict[Language, str | None] = {"en": en, "de": de}
+    return {language: inspect.cleandoc(text) for language, text in written.items() if text}
+
+
+@dataclass(frozen=True)
+class Seeds:
+    public: int
+    hidden: int | None
+    """None where only the public cases are wanted."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """An answer that the author wrote, as a student's source, for `verify` to grade."""
+
+    role: Literal["reference", "alternative", "mistake"]
+    name: str
+    source: str
+
+
+class Exercise(ABC):
+    id: str = ""
+    """The name that the exercise is bound to in its file, and that students define. Set on loading."""
+    seconds: float | None = None
+    """CPU time for one call, where the course's limit is not to apply."""
+
+    def __init__(self, points: float, text: Text) -> None:
+        """The first line of `text` is the title, and the rest is the task."""
+        if isinstance(points, bool) or not isinstance(points, int | float) or not 0 <= points < 1e6:
+            raise AuthorError(f"points must be a number from 0 up, not {points!r}")
+        if not text:
+            raise AuthorError("an exercise needs a task text: a docstring, en= or de=")
+        self.points = float(points)
+        self.title: Text = {language: words.partition("\n")[0] for language, words in text.items()}
+        self.task: Text = {language: words.partition("\n")[2].strip() for language, words in text.items()}
+
+    @abstractmethod
+    def stub(self, language: Language) -> str:
+        """The source that students start from."""
+
+    @abstractmethod
+    def freeze(self, seeds: Seeds) -> Data:
+        """All that the judge needs, as plain data. With no hidden seed it must be fit to release."""
+
+    @abstractmethod
+    def samples(self) -> list[Sample]:
+        """The reference first, then the alternative solutions and the known mistakes."""

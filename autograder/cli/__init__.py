@@ -1,0 +1,22 @@
+"""The `autograder` command. Each command's module imports its heavy parts only when it runs."""
+
+from typing import Any
+
+import click
+
+from autograder import __version__
+from autograder.errors import UsageError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="sigmagrade")
+def main() -> None:
+    """Grade the maths and code of machine-learning courses."""

@@ -1,0 +1,52 @@
+"""The format of grading_config.yml."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from autograder.results import Language
+
+CONFIG_NAME = "grading_config.yml"
+EXAMPLE_SEED = "published-example-seed"
+"""The seed of the course in this project's repository. Anyone can derive its hidden cases."""
+
+Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Seconds = Annotated[float, Field(gt=0, le=3600)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Limits(Settings):
+    cpu_seconds: Seconds = 3
+    """For one call of an answer, or one top-level statement. An exercise may set its own."""
+    idle_seconds: Seconds = 10
+    """The wall-clock backstop: time spent asleep or blocked in one call or statement."""
+    memory_mb: int = Field(default=1024, ge=64)
+    """On top of what the imported libraries take."""
+    processes: int = Field(default=32, ge=4)
+    """Processes and threads alive at once."""
+    disk_mb: int = Field(default=50, ge=1)
+    output_kb: int = Field(default=8192, ge=1)
+    """Printed in one call or statement."""
+    submission_mb: int = Field(default=20, ge=1)
+
+
+class AssignmentSettings(Settings):
+    points: dict[str, Points] = {}
+    """Replaces the author's points for the exercises that it names."""
+    attempts: int | None = Field(default=None, ge=1)
+    counts: Literal["best", "last"] = "best"
+
+
+class Config(Settings):
+    version: Literal[1] = 1
+    language: Language = "en"
+    secret_seed: str = Field(min_length=8, coerce_numbers_to_str=True)
+    libraries: list[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*(\.\w+)*$")]] = ["numpy", "sympy", "torch"]
+    limits: Limits = Limits()
+    assignments: dict[str, AssignmentSettings | None] = {}
+
+    def settings_for(self, assignment: str) -> AssignmentSettings:
+        return self.assignments.get(assignment) or AssignmentSettings()

@@ -1,0 +1,173 @@
+"""The result model: what the engine found, as data. Pages, tables and LMS adapters only read it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Language = Literal["de", "en"]
+LANGUAGES: tuple[Language, ...] = ("de", "en")
+
+Text = dict[Language, str]
+"""An author's Markdown, with $maths$, in each language that it was written in."""
+
+Status = Literal["passed", "partial", "failed", "missing", "error", "limit", "review", "grader_error"]
+NEEDS_A_PERSON: frozenset[Status] = frozenset({"review", "grader_error"})
+
+
+class Data(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Maths(Data):
+    """A formula, for pages and for terminals. `latex` comes from our own printer, never from a student."""
+
+    latex: str
+    text: str
+
+
+Argument = Maths | int | float | str
+Tone = Literal["good", "bad", "hint", "info"]
+
+
+class Message(Data):
+    """A sentence from autograder/locales. Its arguments stay text wherever it is shown."""
+
+    kind: Literal["message"] = "message"
+    key: str
+    args: dict[str, Argument] = {}
+    tone: Tone = "info"
+
+
+class Hint(Data):
+    """The author's words on a known mistake."""
+
+    kind: Literal["hint"] = "hint"
+    text: Text
+
+
+class Example(Data):
+    """A public case: the call, and what should and did come of it."""
+
+    kind: Literal["example"] = "example"
+    call: str
+    expected: str | None = None
+    actual: str | None = None
+    printed: str = ""
+
+
+class Frame(Data):
+    """A line of the student's file. `cell` counts a notebook's cells from 1."""
+
+    cell: int | None = None
+    line: int
+    function: str = ""
+    code: str = ""
+    file: str = ""
+    """Set where the line is in a helper file beside the submission."""
+
+
+class Traceback(Data):
+    kind: Literal["traceback"] = "traceback"
+    frames: list[Frame]
+    error: str
+
+
+class Link(Data):
+    """One expression of a proof, with the mark for the step that leads to it."""
+
+    expression: Maths
+    mark: Literal["start", "ok", "false", "gap", "undecided"]
+    note: Message | None = None
+
+
+class Chain(Data):
+    kind: Literal["chain"] = "chain"
+    links: list[Link]
+
+
+class Curve(Data):
+    role: Literal["student", "reference", "optimum"]
+    x: list[float]
+    y: list[float | None]
+    """None where the value is not a finite number."""
+
+
+class Plot(Data):
+    kind: Literal["plot"] = "plot"
+    title: Message
+    x_label: Message | str
+    curves: list[Curve]
+
+
+class GroupOutcome(Data):
+    name: Text | Message
+    outcome: Literal["passed", "failed", "not_run"]
+
+
+class Groups(Data):
+    """What was tried: the named groups of cases, and how each went."""
+
+    kind: Literal["groups"] = "groups"
+    groups: list[GroupOutcome]
+
+
+Detail = Annotated[
+    Message | Hint | Example | Traceback | Chain | Plot | Groups, Field(discriminator="kind")
+]
+
+
+def say(key: str, tone: Tone = "info", /, **args: Argument) -> Message:
+    return Message(key=key, args=args, tone=tone)
+
+
+class Judgement(Data):
+    """A check's finding on one answer, before points and language come into it."""
+
+    status: Status
+    credit: float = Field(default=0.0, ge=0, le=1)
+    mistake: str | None = None
+    details: list[Detail] = []
+    behaviour: str | None = None
+    """For a wrong answer: a digest of what it does, equal for answers that behave alike."""
+
+
+class ExerciseResult(Data):
+    id: str
+    status: Status
+    score: float
+    max_score: float
+    mistake: str | None = None
+    feedback: str = ""
+    """`details` as plain text in the result's language; see `autograder.report.text.localise`."""
+    title: Text = {}
+    details: list[Detail] = []
+    behaviour: str | None = None
+    answer: str = ""
+    """The student's own source for this answer, shortened."""
+
+
+class Result(Data):
+    model_config = ConfigDict(populate_by_name=True, serialize_by_alias=True)
+
+    format: Literal[1] = Field(default=1, alias="schema")
+    assignment: str
+    student: str
+    score: float
+    max_score: float
+    exercises: list[ExerciseResult]
+    title: Text = {}
+    language: Language = "en"
+    name: str = ""
+    """The student's name for people to read, where `student` is an id."""
+    file: str | None = None
+    notes: list[Message] = []
+    """What concerns the submission as a whole."""
+    checks: str = ""
+    """A digest of the checks that gave this result."""
+
+    @property
+    def needs_a_person(self) -> bool:
+        return any(exercise.status in NEEDS_A_PERSON for exercise in self.exercises)
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"

@@ -1,0 +1,29 @@
+"""One student's hand-in, held in memory so that it can be sent to another machine."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from autograder.results import Message
+
+SUFFIXES = (".py", ".ipynb")
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Content by relative POSIX path. Only scripts and notebooks are graded; other files may be empty."""
+    name: str = ""
+    """For people to read, where `student` is an id."""
+    submitted_at: datetime | None = None
+    refusal: Message | None = None
+    """Why the files were not read, such as their size. The result then asks for a person."""
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for hand-ins with the same files, whoever sent them and when."""
+        parts = [(path, hashlib.sha256(data).hexdigest()) for path, data in sorted(self.files.items())]
+        return hashlib.sha256(ascii((parts, self.refusal)).encode()).hexdigest()

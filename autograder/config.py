@@ -1,9 +1,12 @@
 """The format of grading_config.yml."""
 
-from typing import Annotated, Literal
+from datetime import datetime
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from autograder.deadlines import LatePolicy, Moment, in_zone
 from autograder.results import Language
 
 CONFIG_NAME = "grading_config.yml"
@@ -38,6 +41,9 @@ class AssignmentSettings(Settings):
     """Replaces the author's points for the exercises that it names."""
     attempts: int | None = Field(default=None, ge=1)
     counts: Literal["best", "last"] = "best"
+    deadline: Moment | None = None
+    late_policy: LatePolicy | None = None
+    """Replaces the course's."""
 
 
 class Config(Settings):
@@ -46,7 +52,25 @@ class Config(Settings):
     secret_seed: str = Field(min_length=8, coerce_numbers_to_str=True)
     libraries: list[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*(\.\w+)*$")]] = ["numpy", "sympy", "torch"]
     limits: Limits = Limits()
+    timezone: ZoneInfo | None = None
+    late_policy: LatePolicy = LatePolicy()
     assignments: dict[str, AssignmentSettings | None] = {}
 
     def settings_for(self, assignment: str) -> AssignmentSettings:
         return self.assignments.get(assignment) or AssignmentSettings()
+
+    def deadline_for(self, assignment: str) -> datetime | None:
+        deadline = self.settings_for(assignment).deadline
+        return deadline and in_zone(deadline, self.timezone)
+
+    def late_policy_for(self, assignment: str) -> LatePolicy:
+        return self.settings_for(assignment).late_policy or self.late_policy
+
+    @model_validator(mode="after")
+    def _deadlines_are_unambiguous(self) -> Self:
+        for assignment in self.assignments:
+            try:
+                self.deadline_for(assignment)
+            except ValueError as error:
+                raise ValueError(f"assignments.{assignment}.deadline: {error}") from None
+        return self

@@ -1,5 +1,6 @@
 """The result model: what the engine found, as data. Pages, tables and LMS adapters only read it."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -111,9 +112,7 @@ class Groups(Data):
     groups: list[GroupOutcome]
 
 
-Detail = Annotated[
-    Message | Hint | Example | Traceback | Chain | Plot | Groups, Field(discriminator="kind")
-]
+Detail = Annotated[Message | Hint | Example | Traceback | Chain | Plot | Groups, Field(discriminator="kind")]
 
 
 def say(key: str, tone: Tone = "info", /, **args: Argument) -> Message:
@@ -144,6 +143,19 @@ class ExerciseResult(Data):
     behaviour: str | None = None
     answer: str = ""
     """The student's own source for this answer, shortened."""
+    overridden: bool = False
+    """A tutor set the score."""
+
+
+class Timing(Data):
+    """How a submission stands to the deadline that holds for its student."""
+
+    deadline: datetime
+    submitted_at: datetime | None = None
+    """None if it is unknown. Nothing is deducted then."""
+    days_late: int = 0
+    deduction: float = 0
+    """The points already taken off the result's score."""
 
 
 class Result(Data):
@@ -164,10 +176,14 @@ class Result(Data):
     """What concerns the submission as a whole."""
     checks: str = ""
     """A digest of the checks that gave this result."""
+    timing: Timing | None = None
+    """Set where the assignment has a deadline."""
+    overridden: bool = False
+    """A tutor set the total, which settles every open exercise."""
 
     @property
     def needs_a_person(self) -> bool:
-        return any(exercise.status in NEEDS_A_PERSON for exercise in self.exercises)
+        return not self.overridden and any(exercise.status in NEEDS_A_PERSON for exercise in self.exercises)
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1) + "\n"

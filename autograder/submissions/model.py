@@ -1,7 +1,7 @@
 """One student's hand-in, held in memory so that it can be sent to another machine."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -27,3 +27,11 @@ class Submission:
         """Equal for hand-ins with the same files, whoever sent them and when."""
         parts = [(path, hashlib.sha256(data).hexdigest()) for path, data in sorted(self.files.items())]
         return hashlib.sha256(ascii((parts, self.refusal)).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class LazySubmission:
+    """A hand-in that is read only when its turn comes, so that a class need not fit in memory."""
+
+    student: str
+    load: Callable[[], Submission]

@@ -1,0 +1,23 @@
+"""Scratch folders: naming them, and removing whatever was left in them."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+
+def new_path() -> Path:
+    """A name that nobody can guess. The process that will remove the folder is the one to make it."""
+    return Path(tempfile.gettempdir()).resolve() / f"sigmagrade-{os.urandom(8).hex()}"
+
+
+def remove(folder: Path) -> None:
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if os.name == "posix" and folder.exists():
+        # Unlike rmtree, these cope with any depth and with folders that lack permissions.
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            with suppress(OSError):
+                subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)

@@ -56,8 +56,8 @@ def _rehearse_numpy() -> None:
 
 
 def _rehearse_scipy() -> None:
-    for name in ("special", "linalg", "optimize", "stats"):
-        import_module(f"scipy.{name}")
+    # The other parts take a second and are seldom used. A course can list them, as in "scipy.stats".
+    import_module("scipy.special")
 
 
 def _rehearse_sympy() -> None:
@@ -65,7 +65,7 @@ def _rehearse_sympy() -> None:
 
     x = sympy.Symbol("x", real=True)
     slope = sympy.diff(1 / (1 + sympy.exp(-x)), x)
-    sympy.simplify(slope + sympy.log(x) + sympy.tanh(x))
+    sympy.simplify(slope)
     sympy.factor(sympy.expand(slope))
     sympy.solve(sympy.exp(x) - 2, x)
     slope.subs(x, sympy.Rational(1, 2)).evalf()
@@ -101,14 +101,9 @@ def _rehearse_torch() -> None:
     torch.testing.assert_close(inputs, torch.from_numpy(inputs.numpy()))
 
 
-def _rehearse_matplotlib() -> None:
-    import_module("matplotlib.pyplot")
-
-
 _REHEARSALS = {
     "numpy": _rehearse_numpy,
     "scipy": _rehearse_scipy,
     "sympy": _rehearse_sympy,
     "torch": _rehearse_torch,
-    "matplotlib": _rehearse_matplotlib,
 }

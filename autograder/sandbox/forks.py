@@ -51,24 +51,18 @@ class ForkedChild(Child):
         self._status = status
         channel.setblocking(False)
         self._incoming = select.poll()
-        self._incoming.register(channel, select.POLLIN)
+        # In this order, so that a poll which finds the child's end also finds its last bytes.
         self._incoming.register(status, select.POLLIN)
-        self._channel_is_open = True
+        self._incoming.register(channel, select.POLLIN)
 
     def _read(self, timeout: float) -> bytes:
         ready = dict(self._incoming.poll(timeout * 1000))
-        if ready and self._channel_is_open:
-            try:
+        if self._channel.fileno() in ready:
+            with suppress(ConnectionError):
                 if data := self._channel.recv(2**16):
                     return data
-            except BlockingIOError:
-                pass
-            except ConnectionError:
-                data = b""
-            if self._status.fileno() not in ready:
-                # The child may live on without its channel. Then the clocks go on running.
-                self._incoming.unregister(self._channel)
-                self._channel_is_open = False
+            # The child may live on without its channel. Then the clocks go on running.
+            self._incoming.unregister(self._channel)
         if self._status.fileno() in ready:
             raise self._why_it_ended()
         return b""
@@ -125,7 +119,7 @@ class _Server:
         with theirs:
             self._process = subprocess.Popen(
                 python_command("server", settings | {"root": str(self._root)}),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=self._log,
                 stderr=self._log,
                 cwd="/",

@@ -64,40 +64,48 @@ def _look_up(user: str) -> tuple[int, int]:
     return account.pw_uid, account.pw_gid
 
 
-def _limit(quota: Quota, mapped_bytes: int) -> None:
-    for kind, wanted in (
-        (resource.RLIMIT_AS, mapped_bytes + quota.memory_mb * 2**20),
-        (resource.RLIMIT_FSIZE, quota.disk_mb * 2**20),
-        (resource.RLIMIT_NOFILE, OPEN_FILES),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        hard = resource.getrlimit(kind)[1]
-        value = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        resource.setrlimit(kind, (value, value))
-    # Python ignores this signal. Dying of it ends one large file the same way as many small ones.
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+class Confinement:
+    """A policy and a quota, made ready in the warm process once it has reached its full size."""
 
+    def __init__(self, policy: Policy, quota: Quota, mapped_bytes: int) -> None:
+        self._confines = policy.confines
+        self._user = policy.user
+        self._rules = None if policy.readable is None else filesystem.Rules(policy.readable)
+        self._filter = syscalls.compile_filter() if policy.seccomp else None
+        self._limits = {
+            resource.RLIMIT_AS: mapped_bytes + quota.memory_mb * 2**20,
+            resource.RLIMIT_FSIZE: quota.disk_mb * 2**20,
+            resource.RLIMIT_NOFILE: OPEN_FILES,
+            resource.RLIMIT_CORE: 0,
+        }
 
-def confine(policy: Policy, scratch: Path, compiled_filter: bytes, quota: Quota, mapped_bytes: int) -> None:
-    """Apply `quota` and `policy` to this process, which must have only one thread."""
-    # If the whole machine runs out of memory, the kernel should pick a child before the judge.
-    with suppress(OSError):
-        Path("/proc/self/oom_score_adj").write_bytes(b"1000")
-    if policy.confines:
-        libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
-    if policy.user:
-        os.chown(scratch, *policy.user)
-    if policy.readable is not None:
-        filesystem.restrict(policy.readable, scratch)
-    _limit(quota, mapped_bytes)
-    if policy.user:
-        uid, gid = policy.user
-        os.setgroups([])
-        os.setgid(gid)
-        os.setuid(uid)
-    if policy.confines:
-        libc.drop_capabilities()
-    # Only now, because a change of user resets it.
-    libc.prctl(libc.PR_SET_PDEATHSIG, signal.SIGKILL)
-    if policy.seccomp:
-        syscalls.restrict(compiled_filter)
+    def apply(self) -> None:
+        """Confine this process, which must have one thread and be in its scratch folder."""
+        # If the whole machine runs out of memory, the kernel should pick a child before the judge.
+        with suppress(OSError):
+            os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
+        if self._confines:
+            libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
+        if self._rules:
+            self._rules.restrict()
+        self._set_limits()
+        if self._user:
+            uid, gid = self._user
+            os.chown(".", uid, gid)
+            os.setgroups([])
+            os.setgid(gid)
+            os.setuid(uid)
+        if self._confines:
+            libc.drop_capabilities()
+        # Only now, because a change of user resets it.
+        libc.prctl(libc.PR_SET_PDEATHSIG, signal.SIGKILL)
+        if self._filter:
+            syscalls.restrict(self._filter)
+
+    def _set_limits(self) -> None:
+        for kind, wanted in self._limits.items():
+            hard = resource.getrlimit(kind)[1]
+            value = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            resource.setrlimit(kind, (value, value))
+        # Python ignores this signal. Dying of it ends one large file the same way as many small ones.
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)

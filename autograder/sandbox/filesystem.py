@@ -1,18 +1,17 @@
 """Which files a child may open, enforced by Landlock."""
 
-import ctypes
 import importlib.util
 import os
 import site
+import struct
 import sys
 import sysconfig
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-import landlock
-from landlock import FSAccess
-
 import autograder
+from autograder.sandbox import libc
 
 _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
@@ -21,17 +20,29 @@ _SYSTEM = (
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"),
 )
 _ABOUT_ITSELF = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
-_NEVER = FSAccess.EXECUTE | FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK
+
+# From <linux/landlock.h>. The calls have the same numbers on every common architecture.
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_QUERY_VERSION = _RULE_PATH_BENEATH = 1
+_RULE = struct.Struct("=Qi")
+_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(1, 6))
+_MAKE_DIR, _MAKE_REG, _MAKE_SYM, _REFER, _TRUNCATE = (1 << bit for bit in (7, 8, 12, 13, 14))
+_RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
+"""How many of the bits each version of Landlock knows."""
+_USE_FILE = _READ_FILE | _WRITE_FILE | _TRUNCATE
+_USE_FOLDER = _USE_FILE | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_REG | _MAKE_SYM | _REFER
 
 
 def problem() -> str | None:
-    # The landlock package judges a call by errno alone, even by one that an earlier call left.
-    ctypes.set_errno(0)
     try:
-        landlock.landlock_abi_version()
-    except (OSError, ValueError):
+        _version()
+    except OSError:
         return "Landlock is missing from the kernel, switched off, or blocked by the container"
     return None
+
+
+def _version() -> int:
+    return libc.syscall(_CREATE_RULESET, 0, 0, _QUERY_VERSION)
 
 
 def readable_paths(libraries: Sequence[str]) -> list[Path]:
@@ -50,15 +61,29 @@ def readable_paths(libraries: Sequence[str]) -> list[Path]:
     return sorted({Path(path).resolve() for path in paths if os.access(path, os.F_OK)})
 
 
-def restrict(readable: Sequence[str], scratch: Path) -> None:
-    """From now on this thread, and what it starts, can open only `readable` and `scratch`."""
-    ctypes.set_errno(0)
-    rules = landlock.Ruleset()
-    for path in map(Path, (*readable, *_ABOUT_ITSELF)):
-        if path.is_dir():
-            rules.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
-        elif path.exists():
-            rules.allow(path, rules=FSAccess.READ_FILE)
-    rules.allow(os.devnull, rules=FSAccess.all_file() & ~_NEVER)
-    rules.allow(scratch, rules=FSAccess.all() & ~_NEVER)
-    rules.apply()
+class Rules:
+    """Prepared in the warm process, since in a fresh fork every line of Python costs page faults."""
+
+    def __init__(self, readable: Sequence[str]) -> None:
+        self._known = (1 << _RIGHTS_BY_VERSION[min(_version(), max(_RIGHTS_BY_VERSION))]) - 1
+        self._shared = [self._rule(os.devnull, _USE_FILE)]
+        for path in readable:
+            listing = _READ_DIR if Path(path).is_dir() else 0
+            self._shared.append(self._rule(path, _READ_FILE | listing))
+
+    def restrict(self) -> None:
+        """Confine this thread, and what it starts, to the readable paths and its working directory.
+
+        The caller closes the descriptors that this leaves open.
+        """
+        own = [self._rule(".", _USE_FOLDER)]
+        for path in _ABOUT_ITSELF:
+            with suppress(OSError):
+                own.append(self._rule(path, _READ_FILE))
+        ruleset = libc.syscall(_CREATE_RULESET, struct.pack("=Q", self._known), 8, 0)
+        for rule in self._shared + own:
+            libc.syscall(_ADD_RULE, ruleset, _RULE_PATH_BENEATH, rule, 0)
+        libc.syscall(_RESTRICT_SELF, ruleset, 0)
+
+    def _rule(self, path: str, rights: int) -> bytes:
+        return _RULE.pack(rights & self._known, os.open(path, os.O_PATH))

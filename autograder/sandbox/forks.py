@@ -49,6 +49,7 @@ class ForkedChild(Child):
         self._pid = pid
         self._channel = channel
         self._status = status
+        self._end_was_reported = False
         channel.setblocking(False)
         self._incoming = select.poll()
         # In this order, so that a poll which finds the child's end also finds its last bytes.
@@ -69,9 +70,8 @@ class ForkedChild(Child):
 
     def _why_it_ended(self) -> Exception:
         if report := read_report(self._status):
+            self._end_was_reported = True
             return Stopped(*report[1:])
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._pid, signal.SIGKILL)
         self.close()
         return _ServerGone()
 
@@ -99,6 +99,10 @@ class ForkedChild(Child):
         return living(process_groups().get(self._pid, []))
 
     def _release(self) -> None:
+        with suppress(OSError):
+            if not self._end_was_reported and not self._status.recv(1, socket.MSG_DONTWAIT):
+                # The warm process is gone, and cannot do this.
+                os.killpg(self._pid, signal.SIGKILL)
         # Closing alone would go unnoticed while a fork of the judge holds a copy.
         with suppress(OSError):
             self._status.shutdown(socket.SHUT_RDWR)
@@ -162,10 +166,14 @@ class _Server:
         tail = os.pread(self._log.fileno(), 2000, max(0, size - 2000))
         return tail.decode(errors="replace").strip().rpartition("\n")[2]
 
-    def close(self) -> None:
+    def hang_up(self) -> None:
         if os.getpid() == self._owner:
             with suppress(OSError):
                 self._control.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.hang_up()
+        if os.getpid() == self._owner:
             # This ends it at once while it is still importing. Later it ignores the signal and clears up.
             self._process.terminate()
             with suppress(subprocess.TimeoutExpired):
@@ -223,8 +231,12 @@ class ForkLauncher(Launcher):
         self._ready_server()
 
     def close(self) -> None:
+        """In a fork of the launcher's creator, this leaves the shared warm process running."""
+        self._closed = True
+        if server := self._server:
+            # Another thread may be holding the lock while it waits for the imports.
+            server.hang_up()
         with self._lock():
-            self._closed = True
             self._discard_server()
 
     def _lock(self) -> threading.Lock:

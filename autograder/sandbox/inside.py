@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import IO, NoReturn
+from typing import IO
 
 from autograder.sandbox.base import OUT_OF_MEMORY
 
@@ -16,20 +16,19 @@ def point_at_null(*descriptors: int) -> None:
     os.close(null)
 
 
-def run(entry: Entry, read_fd: int, write_fd: int) -> NoReturn:
-    """Call `entry` on the channel, then exit without waiting for threads or running exit handlers."""
+def run(entry: Entry, read_fd: int, write_fd: int) -> int:
+    """Call `entry` on the channel. Returns the code to exit with."""
     if hasattr(os, "register_at_fork"):
         # Otherwise a fork by student code would answer the judge as well.
         os.register_at_fork(after_in_child=lambda: point_at_null(read_fd, write_fd))
-    code = 1
     try:
         writer = os.fdopen(write_fd, "wb", closefd=False)
         entry(os.fdopen(read_fd, "rb", closefd=False), writer)
         writer.flush()
-        code = 0
     except MemoryError:
-        code = OUT_OF_MEMORY
+        return OUT_OF_MEMORY
     except SystemExit as request:
-        code = request.code & 0xFF if isinstance(request.code, int) else int(request.code is not None)
-    finally:
-        os._exit(code)
+        return request.code & 0xFF if isinstance(request.code, int) else int(request.code is not None)
+    except BaseException:
+        return 1
+    return 0

@@ -25,7 +25,7 @@ import psutil
 
 from autograder.errors import UsageError
 from autograder.runner.warmup import warm_up
-from autograder.sandbox import confinement, inside, libc, scratch, selftest, syscalls
+from autograder.sandbox import confinement, inside, libc, scratch, selftest
 from autograder.sandbox.base import Stopped
 from autograder.sandbox.interpreter import FIXED_ENVIRONMENT
 from autograder.sandbox.protocol import CHILD_ENVIRONMENT, SELF_TEST, report
@@ -51,7 +51,6 @@ class Server:
         self._root = Path(settings["root"])
         self._quota = Quota(**settings["quota"])
         self._policy = confinement.Policy(**settings["policy"])
-        self._filter = syscalls.compile_filter() if self._policy.seccomp else b""
         self._refusal: str | None = None
         self._running: dict[int, Session] = {}
         self._dying: list[Session] = []
@@ -61,7 +60,9 @@ class Server:
             warm_up(settings["libraries"], announce=print)
         except UsageError as error:
             self._refusal = str(error)
+        libc.use_huge_pages()
         self._memory = psutil.Process().memory_info()
+        self._confinement = confinement.Confinement(self._policy, self._quota, self._memory.vms)
 
     def serve(self) -> None:
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
@@ -137,14 +138,14 @@ class Server:
                 signal.signal(number, signal.SIG_DFL)
             _move_into(folder)
             inside.point_at_null(0, 1, 2)
-            confinement.confine(self._policy, folder, self._filter, self._quota, self._memory.vms)
+            self._confinement.apply()
             report(status, "started", os.getpid())
             os.dup2(channel.fileno(), CHANNEL_FD)
             os.closerange(CHANNEL_FD + 1, 2**31 - 1)
         except BaseException as error:
             report(status, "failed", repr(error))
         else:
-            inside.run(entry, CHANNEL_FD, CHANNEL_FD)
+            os._exit(inside.run(entry, CHANNEL_FD, CHANNEL_FD))
         finally:
             os._exit(1)
 
@@ -200,8 +201,7 @@ def _is_gone(pid: int) -> bool:
 
 def _move_into(folder: Path) -> None:
     os.chdir(folder)
-    os.environ.update(HOME=str(folder), TMPDIR=str(folder))
-    tempfile.tempdir = None
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(folder)
 
 
 def main() -> NoReturn:

@@ -73,7 +73,9 @@ class SubprocessChild(Child):
         # On Windows this is a venv's redirector, and the interpreter is its child.
         self._root = psutil.Process(self._process.pid)
         self._family = {self._root}
-        self.clearing_up = threading.Thread(target=self._clear_up)
+        self._released = threading.Event()
+        self.clearing_up = threading.Thread(target=self._clear_up, daemon=True)
+        self.clearing_up.start()
         threading.Thread(target=self._carry_in, args=(self._process.stdout,), daemon=True).start()
         threading.Thread(target=self._carry_out, args=(self._process.stdin,), daemon=True).start()
 
@@ -84,9 +86,6 @@ class SubprocessChild(Child):
 
     def has_ended(self) -> bool:
         return self._process.poll() is not None
-
-    def is_cleared_up(self) -> bool:
-        return self.clearing_up.ident is not None and not self.clearing_up.is_alive()
 
     def receive(self, cpu_seconds: float) -> bytes:
         # Start-up is not the student's time.
@@ -100,6 +99,7 @@ class SubprocessChild(Child):
             self._await_greeting(pipe)
             while data := pipe.read1(2**16):
                 self._deliver(data)
+        self._start_up_ended.set()
         self._deliver(b"")
 
     def _await_greeting(self, pipe: BufferedReader) -> None:
@@ -162,9 +162,10 @@ class SubprocessChild(Child):
         return processes
 
     def _release(self) -> None:
-        self.clearing_up.start()
+        self._released.set()
 
     def _clear_up(self) -> None:
+        self._released.wait()
         descendants = [process for process in self._kill() if process != self._root]
         self._outgoing.put(None)
         self._process.wait()
@@ -220,5 +221,5 @@ class SubprocessLauncher(Launcher):
 
     def _spawn(self) -> SubprocessChild:
         child = SubprocessChild(self._libraries if self._keep_warm else (), self._limits, self._entry)
-        self._children = [other for other in self._children if not other.is_cleared_up()] + [child]
+        self._children = [other for other in self._children if other.clearing_up.is_alive()] + [child]
         return child

@@ -133,7 +133,8 @@ class Quota:
                     break
         except OSError:
             # A folder that was made unreadable, or too deep to name, could hold anything.
-            return True
+            # On Windows, though, a file that is just being deleted gives the same error.
+            return not psutil.WINDOWS
         return left < 0
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from autograder import __version__
+from autograder.cli.grade import grade
 from autograder.errors import UsageError
 
 
@@ -20,3 +21,6 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="sigmagrade")
 def main() -> None:
     """Grade the maths and code of machine-learning courses."""
+
+
+main.add_command(grade)

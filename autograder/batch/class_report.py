@@ -1,0 +1,48 @@
+"""The class report: one self-contained page for the instructor."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
+
+from jinja2 import Template
+
+from autograder.batch.tally import Tally, commonest
+from autograder.report.html import details_html, environment
+from autograder.results import Language, Result
+
+MISTAKES_SHOWN = 15
+BEHAVIOURS_SHOWN = 40
+
+
+@cache
+def _template() -> Template:
+    return environment("autograder.batch").get_template("class_report.html")
+
+
+def class_report(
+    results: Iterable[Result],
+    link: Callable[[Result], str],
+    language: Language = "en",
+    *,
+    kept: Mapping[str, Sequence[str]] | None = None,
+    decisions_file: str | None = None,
+    nonce: str | None = None,
+) -> str:
+    """The page for the decided results of one assignment, one per student. `link` leads to a student's page.
+
+    `kept` names, by student, the exercises whose regrade failed, and `decisions_file` where overrides go.
+    Under a content security policy, pass the `nonce` that it allows: the page has one style element and one
+    script, and loads nothing.
+    """
+    tally = Tally.of(results, link)
+    return _template().render(
+        language=language,
+        tally=tally,
+        mistakes=commonest(tally.mistakes)[:MISTAKES_SHOWN],
+        behaviours=commonest(tally.behaviours)[:BEHAVIOURS_SHOWN],
+        kept=kept or {},
+        decisions_file=decisions_file,
+        nonce=nonce,
+        quoted=partial(json.dumps, ensure_ascii=False),
+        explain=partial(details_html, language=language),
+    )

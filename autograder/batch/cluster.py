@@ -1,0 +1,140 @@
+"""The executor that grades on a Dask cluster. Each Dask worker runs a local executor of its own."""
+
+import math
+import pickle
+import threading
+import time
+import uuid
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import Future, InvalidStateError, wait
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import distributed
+
+from autograder import __version__
+from autograder.batch.executor import SLOW_JOBS_PER_SLOT, SLOW_SECONDS, Executor, Job, Setup
+from autograder.batch.local import LocalExecutor
+from autograder.errors import UsageError
+
+CONNECT_SECONDS = 10
+
+
+class ClusterExecutor(Executor):
+    def __init__(self, setup: Setup, address: str) -> None:
+        self._setup = pickle.dumps(setup)
+        self._address = address
+        try:
+            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise UsageError(f"No Dask scheduler answers at {address}: {error}") from error
+        self._tasks: dict[Future[Any], distributed.Future] = {}
+        self._closed = False
+        self._threads, self._counted_at = 0, -math.inf
+
+    @property
+    def capacity(self) -> int:
+        # Asked again now and then, so that workers that join later are kept busy too.
+        if time.monotonic() > self._counted_at + 2:
+            self._counted_at = time.monotonic()
+            try:
+                self._threads = sum(self._client.nthreads().values())
+            except Exception as error:
+                raise self._failure(error) from error
+        return max(1, self._threads) * (SLOW_JOBS_PER_SLOT + 2)
+
+    def wait_until_ready(self) -> None:
+        """Waits, however long it takes, for a first worker, and tries its sandbox."""
+        self._send(None).result()
+
+    def _start(self, job: Job) -> Future[Any]:
+        return self._send(job)
+
+    def _send(self, job: Job | None) -> Future[Any]:
+        if self._closed:
+            raise RuntimeError("The executor is closed.")
+        future: Future[Any] = Future()
+        # As bytes, so that only a worker unpickles them, and only after it has checked its version.
+        arguments = (__version__, self._setup, pickle.dumps(job))
+        try:
+            task = self._client.submit(_grade_here, *arguments, key=f"grade-{uuid.uuid4().hex}")
+        except Exception as error:
+            future.set_exception(self._failure(error))
+            return future
+        self._tasks[future] = task
+        task.add_done_callback(lambda task: self._collect(task, job, future))
+        return future
+
+    def _collect(self, task: distributed.Future, job: Job | None, future: Future[Any]) -> None:
+        with suppress(InvalidStateError):
+            try:
+                try:
+                    outcome = pickle.loads(task.result())
+                except distributed.KilledWorker:
+                    outcome = job and job.abandoned()
+            except Exception as error:
+                future.set_exception(self._failure(error))
+            else:
+                future.set_result(outcome)
+        self._tasks.pop(future, None)
+
+    def _failure(self, error: Exception) -> UsageError:
+        if isinstance(error, UsageError):
+            return error
+        return UsageError(
+            f"The cluster at {self._address} failed ({type(error).__name__}: {error}). Its scheduler must"
+            f" keep running, and it and every worker need sigmagrade {__version__}."
+        )
+
+    def close(self) -> None:
+        self._closed = True
+        for future in list(self._tasks):
+            if future.cancel():
+                future.set_running_or_notify_cancel()
+        self._client.close()
+
+
+_executors: dict[bytes, LocalExecutor] = {}
+_users: Counter[bytes] = Counter()
+_lock = threading.Lock()
+
+
+@contextmanager
+def _local_executor(setup: bytes, threads: int) -> Iterator[LocalExecutor]:
+    """This Dask worker's executor for a course. It stays warm until another course needs the room."""
+    with _lock:
+        if setup not in _executors:
+            for unused in [other for other in _executors if not _users[other]]:
+                _executors.pop(unused).close()
+            _executors[setup] = LocalExecutor(pickle.loads(setup), threads)
+        _users[setup] += 1
+    try:
+        yield _executors[setup]
+    except UsageError:
+        # Not kept, so that installing the missing library is enough.
+        with _lock:
+            if _users[setup] == 1:
+                _executors.pop(setup).close()
+        raise
+    finally:
+        with _lock:
+            _users[setup] -= 1
+
+
+def _grade_here(version: str, setup: bytes, job: bytes) -> bytes:
+    worker = distributed.get_worker()
+    try:
+        if version != __version__:
+            raise UsageError(f"It has sigmagrade {__version__}, but {version} is needed.")
+        with _local_executor(setup, worker.state.nthreads) as executor:
+            executor.wait_until_ready()
+            task: Job | None = pickle.loads(job)
+            if task is None:
+                return pickle.dumps(None)
+            future = executor._start(task)
+            if not wait([future], SLOW_SECONDS).done and _users[setup] < executor.capacity:
+                distributed.secede()
+            return pickle.dumps(future.result())
+    except UsageError as error:
+        raise UsageError(f"The worker {worker.address} cannot grade. {error}") from None

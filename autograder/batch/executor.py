@@ -1,0 +1,116 @@
+"""Running the engine on many submissions at once, on this machine or on a cluster."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+
+from autograder.config import Config, Limits
+from autograder.errors import UsageError
+from autograder.results import Result, say
+from autograder.submissions.model import Submission
+
+if TYPE_CHECKING:
+    from autograder.engine import Checks
+
+T = TypeVar("T")
+
+SLOW_SECONDS = 1.5
+"""A job that has run this long makes room for another."""
+SLOW_JOBS_PER_SLOT = 8
+"""How many such jobs may linger for each one that counts."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a worker needs to open its sandbox."""
+
+    libraries: tuple[str, ...]
+    limits: Limits
+    protect: tuple[str, ...]
+    trusted: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    checks: Checks
+    submission: Submission
+    finish: Callable[[Result], Any] | None = None
+
+    def finished(self, result: Result) -> Any:
+        return self.finish(result) if self.finish else result
+
+    def abandoned(self) -> Any:
+        """The outcome when every worker that took this job has died."""
+        from autograder.engine import unjudged
+
+        message = say("class-worker-died", "info")
+        return self.finished(unjudged(self.checks, self.submission, "grader_error", message))
+
+
+class Executor(ABC):
+    """Grades the submissions of one course, for any of its assignments. Threads may share it."""
+
+    @overload
+    def submit(self, checks: Checks, submission: Submission) -> Future[Result]: ...
+    @overload
+    def submit(self, checks: Checks, submission: Submission, finish: Callable[[Result], T]) -> Future[T]: ...
+    def submit(self, checks: Checks, submission: Submission, finish: Any = None) -> Future[Any]:
+        """The engine's result, or what the picklable `finish` makes of it while still in the worker.
+
+        A job whose worker dies is run again, and at last gives `grader_error`. The future raises UsageError
+        if nothing can be graded (no sandbox, a missing library, the cluster gone), and `close` cancels it.
+        """
+        return self._start(Job(checks, submission, finish))
+
+    @abstractmethod
+    def _start(self, job: Job) -> Future[Any]: ...
+
+    @property
+    @abstractmethod
+    def capacity(self) -> int:
+        """How many unfinished jobs keep every worker busy. More are accepted, and wait in memory."""
+
+    @abstractmethod
+    def wait_until_ready(self) -> None:
+        """Raises UsageError if nothing can be graded."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Cancels what is unfinished and ends the workers."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def open_executor(
+    config: Config,
+    *,
+    protect: Iterable[Path],
+    jobs: int | None = None,
+    cluster: str | None = None,
+    trusted: bool = False,
+) -> Executor:
+    """Returns at once and warms up in the background, so open it before computing the checks.
+
+    `protect` names what student code must not read. `jobs` defaults to the processors that we may use.
+    `cluster` is a Dask scheduler's address. `trusted` runs student code without the sandbox.
+    """
+    paths = tuple(str(path.resolve()) for path in protect)
+    setup = Setup(tuple(config.libraries), config.limits, paths, trusted)
+    if cluster is None:
+        from autograder.batch.local import LocalExecutor
+
+        return LocalExecutor(setup, jobs)
+    try:
+        from autograder.batch.cluster import ClusterExecutor
+    except ModuleNotFoundError as error:
+        raise UsageError("Grading on a cluster needs Dask: install sigmagrade[cluster].") from error
+    return ClusterExecutor(setup, cluster)

@@ -1,0 +1,204 @@
+"""The executor that grades in processes on this machine."""
+
+import os
+import queue
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future, InvalidStateError
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+
+from autograder.batch.executor import SLOW_JOBS_PER_SLOT, SLOW_SECONDS, Executor, Job, Setup
+from autograder.batch.worker import Interpreter, Worker, WorkerDied
+from autograder.errors import UsageError
+
+ATTEMPTS = 3
+
+
+def usable_processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Starts workers as they are needed and keeps them for the next job."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._starting = threading.Lock()
+        self._template: Interpreter | None = None
+        self._refusal: UsageError | None = None
+        self._lists = threading.Lock()
+        self._all: set[Worker] = set()
+        self._idle: list[Worker] = []
+        self._closed = False
+
+    def wait_until_ready(self) -> None:
+        for _ in range(ATTEMPTS):
+            with self._starting, suppress(WorkerDied):
+                if self._template is None:
+                    self._template = self._interpreter()
+                    if not self._template.can_fork:
+                        self._idle.append(self._template)
+                return
+        raise UsageError("The grading process ended as soon as it was started.")
+
+    @contextmanager
+    def borrow(self, job: Job) -> Iterator[Worker]:
+        self.wait_until_ready()
+        with self._lists:
+            # The one used last has the warmest caches.
+            worker = self._idle.pop() if self._idle else None
+        worker = worker or self._new_worker(job)
+        try:
+            yield worker
+        except BaseException:
+            # What ended this worker may have ended the idle ones too, and must not use up the job's attempts.
+            with self._lists:
+                suspects, self._idle = [worker, *self._idle], []
+            self._discard(*suspects)
+            raise
+        with self._lists:
+            self._idle.append(worker)
+
+    def _new_worker(self, job: Job) -> Worker:
+        with self._starting:
+            assert self._template
+            if self._template.can_fork:
+                if not self._template.is_alive():
+                    self._discard(self._template)
+                    self._template = self._interpreter()
+                try:
+                    self._template.learn(job.checks)
+                    return self._adopt(self._template.fork())
+                except WorkerDied:
+                    self._discard(self._template)
+                    raise
+        return self._interpreter()
+
+    def _interpreter(self) -> Interpreter:
+        if self._refusal:
+            raise self._refusal
+        if self._closed:
+            raise CancelledError
+        interpreter = Interpreter(self._setup)
+        self._adopt(interpreter)
+        try:
+            interpreter.open_sandbox()
+            interpreter.wait_until_ready()
+        except (UsageError, WorkerDied) as error:
+            self._refusal = error if isinstance(error, UsageError) else None
+            self._discard(interpreter)
+            raise
+        return interpreter
+
+    def _adopt(self, worker: Worker) -> Worker:
+        with self._lists:
+            if not self._closed:
+                self._all.add(worker)
+                return worker
+        worker.close()
+        raise CancelledError
+
+    def _discard(self, *workers: Worker) -> None:
+        with self._lists:
+            self._all.difference_update(workers)
+        for worker in workers:
+            worker.close()
+
+    def close(self) -> None:
+        with self._lists:
+            self._closed = True
+            workers, self._idle = list(self._all), []
+        for worker in workers:
+            worker.stop()
+        self._discard(*workers)
+
+
+class LocalExecutor(Executor):
+    """Runs `jobs` submissions at a time, in the order given, not counting those that have become slow."""
+
+    def __init__(self, setup: Setup, jobs: int | None = None) -> None:
+        self._jobs = jobs or usable_processors()
+        # As many as could all use their memory limit at once.
+        affordable = psutil.virtual_memory().available // (setup.limits.memory_mb * 2**20) - self._jobs
+        self._most = self._jobs + max(1, min(SLOW_JOBS_PER_SLOT * self._jobs, affordable))
+        self._counted = threading.Semaphore(self._jobs)
+        self._running = threading.Semaphore(self._most)
+        self._waiting: queue.SimpleQueue[tuple[Job, Future[Any]] | None] = queue.SimpleQueue()
+        self._unfinished: set[Future[Any]] = set()
+        self._lock = threading.Lock()
+        self._closed = False
+        self._workers = Workers(setup)
+        threading.Thread(target=self._dispatch, name="grading dispatcher", daemon=True).start()
+
+    @property
+    def capacity(self) -> int:
+        return self._most + self._jobs
+
+    def wait_until_ready(self) -> None:
+        self._workers.wait_until_ready()
+
+    def _start(self, job: Job) -> Future[Any]:
+        future: Future[Any] = Future()
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("The executor is closed.")
+            self._unfinished.add(future)
+        future.add_done_callback(self._forget)
+        self._waiting.put((job, future))
+        return future
+
+    def _forget(self, future: Future[Any]) -> None:
+        with self._lock:
+            self._unfinished.discard(future)
+
+    def _dispatch(self) -> None:
+        # Whoever waits for a job hears of the failure.
+        with suppress(UsageError, CancelledError):
+            self.wait_until_ready()
+        while waiting := self._waiting.get():
+            self._running.acquire()
+            self._counted.acquire()
+            threading.Thread(target=self._complete, args=waiting, name="grading job", daemon=True).start()
+
+    def _complete(self, job: Job, future: Future[Any]) -> None:
+        once = threading.Lock()
+
+        def stop_counting() -> None:
+            if once.acquire(blocking=False):
+                self._counted.release()
+
+        slow = threading.Timer(SLOW_SECONDS, stop_counting)
+        slow.daemon = True
+        with suppress(InvalidStateError):
+            try:
+                try:
+                    outcome = None if future.cancelled() else self._run(job, slow)
+                finally:
+                    slow.cancel()
+                    stop_counting()
+                    self._running.release()
+            except Exception as error:
+                future.set_exception(error)
+            else:
+                future.set_result(outcome)
+
+    def _run(self, job: Job, slow: threading.Timer) -> Any:
+        for _ in range(ATTEMPTS):
+            with suppress(WorkerDied), self._workers.borrow(job) as worker:
+                if slow.ident is None:
+                    slow.start()
+                return worker.run(job)
+        return job.abandoned()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            unfinished = list(self._unfinished)
+        for future in unfinished:
+            if future.cancel():
+                future.set_running_or_notify_cancel()
+        self._waiting.put(None)
+        self._workers.close()

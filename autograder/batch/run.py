@@ -1,0 +1,254 @@
+"""Grading a class into an output folder, doing only what has changed since the last time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.batch.changes import Change, Standing, Standings, log_changes
+from autograder.batch.class_report import class_report
+from autograder.batch.decisions_file import DecisionsFile, default_path, read_decisions
+from autograder.batch.executor import Executor, open_executor
+from autograder.batch.spreadsheet import grades_csv
+from autograder.batch.store import CHANGES, GRADES, REPORT, Record, Rendered, Renderer, Store
+from autograder.errors import UsageError
+from autograder.files import write_atomically
+from autograder.results import Language, Result
+from autograder.submissions.model import LazySubmission, Submission
+
+if TYPE_CHECKING:
+    from autograder.course import Course
+    from autograder.engine import Checks
+
+
+@dataclass(frozen=True)
+class Options:
+    language: Language | None = None
+    jobs: int | None = None
+    cluster: str | None = None
+    trusted: bool = False
+    use_cache: bool = True
+    decisions: Path | None = None
+    """By default decisions/<assignment>.yml in the course."""
+    protect: Sequence[Path] = ()
+    """What student code must not read, besides the course and the output: where the submissions came from."""
+
+
+class Progress:
+    """Is told how a run goes. This one keeps quiet."""
+
+    def stage(self, text: str) -> None: ...
+
+    def advance(self) -> None: ...
+
+
+@dataclass
+class GradedClass:
+    store: Store
+    students: list[str]
+    decisions: Path
+    reused: int = 0
+    """How many students were not graded again."""
+    changes: list[Change] = field(default_factory=list)
+    kept: dict[str, list[str]] = field(default_factory=dict)
+    """By student, the exercises whose regrade failed and which keep their earlier result."""
+    warnings: list[str] = field(default_factory=list)
+
+    def results(self) -> Iterator[Result]:
+        """The results that count, in the order of the submissions, read from disk one at a time."""
+        return map(self.store.result, self.students)
+
+    def page(self, student: str) -> Path:
+        return self.store.page(student)
+
+
+def grade_class(
+    course: Course,
+    assignment: str,
+    submissions: Sequence[LazySubmission],
+    out: Path,
+    options: Options | None = None,
+    progress: Progress | None = None,
+) -> GradedClass:
+    """Writes each student's result and page, grades.csv and report.html into `out`."""
+    options, progress = options or Options(), progress or Progress()
+    students = [submission.student for submission in submissions]
+    if twice := [student for student, count in Counter(students).items() if count > 1]:
+        raise UsageError(f"There is more than one submission by {', '.join(twice)}.")
+    decisions = read_decisions(options.decisions or default_path(course.root, assignment), course.config)
+    graded = GradedClass(Store(out), students, decisions.path)
+    graded.warnings += decisions.warnings(set(students), course.config.deadline_for(assignment) is not None)
+    waiting = f"Waiting for another run to finish with {out}"
+    try:
+        with graded.store.lock(assignment, students, lambda: progress.stage(waiting)):
+            run = _Run(course, assignment, options, decisions, graded, progress)
+            run.grade(submissions)
+            run.summarise()
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        raise UsageError(
+            f"Grading into {out} stopped: {error.strerror or error}{where}."
+            " Finished results are kept, and the same command goes on from there."
+        ) from error
+    return graded
+
+
+class _Run:
+    def __init__(
+        self,
+        course: Course,
+        assignment: str,
+        options: Options,
+        decisions: DecisionsFile,
+        graded: GradedClass,
+        progress: Progress,
+    ) -> None:
+        self.course, self.assignment, self.options = course, assignment, options
+        self.decisions, self.graded, self.progress = decisions, graded, progress
+        self.store = graded.store
+        self.language = options.language or course.config.language
+        self.digest = course.digest(assignment)
+        self.pending: dict[Future[Rendered], Renderer] = {}
+        self.submission_digests: dict[str, str] = {}
+
+    def grade(self, submissions: Iterable[LazySubmission]) -> None:
+        self.progress.stage("Reading")
+        engine = None
+        with ExitStack() as stack:
+            for lazy in submissions:
+                submission = lazy.load()
+                renderer = self._renderer(submission)
+                self.submission_digests[submission.student] = submission.digest
+                record = self.store.record(submission.student) if self.options.use_cache else None
+                if record and renderer.can_reuse(record):
+                    self._reuse(record, renderer)
+                    self._collect(timeout=0)
+                    continue
+                executor, checks = engine = engine or self._start_engine(stack)
+                self.pending[executor.submit(checks, submission, renderer)] = renderer
+                self._collect(timeout=0)
+                while len(self.pending) >= executor.capacity:
+                    self._collect()
+            while self.pending:
+                self._collect()
+
+    def _renderer(self, submission: Submission) -> Renderer:
+        return Renderer(
+            config=self.course.config,
+            language=self.language,
+            decisions=self.decisions.students.get(submission.student),
+            submitted_at=submission.submitted_at,
+            name=submission.name,
+            submission=submission.digest,
+            checks=self.digest,
+            trusted=self.options.trusted,
+        )
+
+    def _start_engine(self, stack: ExitStack) -> tuple[Executor, Checks]:
+        options = self.options
+        self.progress.stage("Running the reference")
+        protect = [self.course.root, self.store.root, self.decisions.path, *options.protect]
+        executor = stack.enter_context(
+            open_executor(
+                self.course.config,
+                protect=[path for path in protect if path.exists()],
+                jobs=options.jobs,
+                cluster=options.cluster,
+                trusted=options.trusted,
+            )
+        )
+        checks = self.course.checks(self.assignment)
+        self.decisions.check({exercise.id: exercise.points for exercise in checks.exercises})
+        self.progress.stage("Waiting for a worker of the cluster" if options.cluster else "Starting")
+        executor.wait_until_ready()
+        self.progress.stage("Grading")
+        stack.callback(self._save_finished)
+        return executor, checks
+
+    def _reuse(self, record: Record, renderer: Renderer) -> None:
+        if not self.graded.reused:
+            self.decisions.check({exercise.id: exercise.max_score for exercise in record.result.exercises})
+        if renderer.would_change(record) or not self.store.has_files_of(record):
+            self.store.write(renderer(record.result))
+        self.graded.reused += 1
+        self.progress.advance()
+
+    def _collect(self, timeout: float | None = None) -> None:
+        for future in wait(self.pending, timeout, FIRST_COMPLETED).done:
+            self._save(future)
+
+    def _save_finished(self) -> None:
+        """When a run is cut short, what has already come back is not thrown away."""
+        for future in [future for future in self.pending if future.done() and not future.exception()]:
+            self._save(future)
+
+    def _save(self, future: Future[Rendered]) -> None:
+        rendered = future.result()
+        if rendered.has_grader_error:
+            rendered = self._with_earlier_results(rendered, self.pending[future])
+        self.store.write(rendered)
+        del self.pending[future]
+        self.progress.advance()
+
+    def _with_earlier_results(self, failed: Rendered, renderer: Renderer) -> Rendered:
+        """Where we failed on files that we have judged before, that judgement stands."""
+        earlier = self.store.record(failed.student)
+        if earlier is None or earlier.submission != renderer.submission:
+            return failed
+        result, kept = _mend(Record.model_validate_json(failed.record).result, earlier.result)
+        if kept:
+            self.graded.kept[failed.student] = kept
+        return renderer(result, kept)
+
+    def summarise(self) -> None:
+        self.progress.stage("Writing the class report")
+        graded, store = self.graded, self.store
+        standings = Standings(store.state / "standings.jsonl")
+
+        def compared(result: Result) -> Result:
+            standing = Standing.of(result, self.submission_digests[result.student], self.digest)
+            if change := standings.update(standing, result):
+                graded.changes.append(change)
+            return result
+
+        write_atomically(store.root / GRADES, grades_csv(map(compared, graded.results())))
+        report = class_report(
+            graded.results(),
+            lambda result: store.link(result.student),
+            self.language,
+            kept=graded.kept,
+            decisions_file=str(graded.decisions),
+        )
+        write_atomically(store.root / REPORT, report)
+        log_changes(store.root / CHANGES, graded.changes)
+        standings.save()
+        if gone := [name for name in standings.others(graded.students) if store.folder(name).exists()]:
+            graded.warnings.append(
+                f"Graded earlier, but without a submission now: {', '.join(gone)}. Their folders stay in"
+                f" {store.root}; {GRADES} and {REPORT} leave them out."
+            )
+
+
+def _mend(failed: Result, earlier: Result) -> tuple[Result, list[str]]:
+    """The failed result with the earlier one's exercises in place of its grader errors, and their ids."""
+    sound = {exercise.id: exercise for exercise in earlier.exercises if exercise.status != "grader_error"}
+    exercises, kept = [], []
+    for exercise in failed.exercises:
+        old = sound.get(exercise.id)
+        if exercise.status == "grader_error" and old:
+            credit = old.score / old.max_score if old.max_score else old.status == "passed"
+            points = {"score": round(credit * exercise.max_score, 6), "max_score": exercise.max_score}
+            exercise = old.model_copy(update=points)
+            kept.append(exercise.id)
+        exercises.append(exercise)
+    # If nothing was judged this time, the notes only tell of the failure.
+    base = earlier if kept and all(e.status == "grader_error" for e in failed.exercises) else failed
+    score = round(sum(exercise.score for exercise in exercises), 6)
+    return base.model_copy(
+        update={"exercises": exercises, "score": score, "max_score": failed.max_score}
+    ), kept

@@ -1,0 +1,83 @@
+"""`autograder grade`."""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from autograder.cli.options import course_option, language_option, sandbox_option
+from autograder.errors import UsageError
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for grades.csv, report.html and each student's feedback.",
+)
+@language_option
+@click.option(
+    "--jobs", "-j", type=click.IntRange(min=1), help="Submissions at a time. [default: one per core]"
+)
+@click.option("--no-cache", is_flag=True, help="Grade again even what has not changed.")
+@click.option(
+    "--decisions",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Extensions and overrides. [default: decisions/ASSIGNMENT.yml in the course]",
+)
+@click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler.")
+@sandbox_option
+@course_option
+def grade(
+    assignment: str,
+    submissions: Path,
+    out: Path,
+    language: Literal["de", "en"] | None,
+    jobs: int | None,
+    no_cache: bool,
+    decisions: Path | None,
+    cluster: str | None,
+    trusted: bool,
+    course_folder: Path | None,
+) -> None:
+    """Grade a class.
+
+    SUBMISSIONS is a folder that holds <student>/<file>, <student>.py or <student>.ipynb, or nbgrader's
+    submitted/ folder. A second run into the same --out does only what has changed.
+    """
+    from autograder.batch.run import Options, grade_class
+    from autograder.batch.terminal import print_summary, progress_bar, warn
+    from autograder.course import Course
+    from autograder.submissions.folder import list_folder
+
+    if cluster and jobs:
+        raise UsageError("--jobs does not apply to --cluster: each Dask worker's --nthreads takes its place.")
+    if not submissions.is_dir():
+        raise UsageError(f"{submissions} is a file. Give the folder that holds the submissions.")
+    if out.resolve() == submissions.resolve():
+        raise UsageError("--out must be another folder than SUBMISSIONS.")
+    course = Course.find(course_folder)
+    warn(course.warnings)
+    assignment = course.resolve(assignment)
+    listing = list_folder(submissions, assignment, course.config, ignore=out)
+    options = Options(
+        language=language,
+        jobs=jobs,
+        cluster=cluster,
+        trusted=trusted,
+        use_cache=not no_cache,
+        decisions=decisions,
+        protect=[submissions],
+    )
+    try:
+        with progress_bar(len(listing.submissions)) as progress:
+            graded = grade_class(course, assignment, listing.submissions, out, options, progress)
+    except KeyboardInterrupt:
+        click.echo("\nStopped. Finished results are kept, and the same command goes on from there.", err=True)
+        sys.exit(130)
+    print_summary(graded)
+    warn([*listing.warnings, *graded.warnings])

@@ -1,0 +1,62 @@
+class-worker-died = Das Bewertungsprogramm ist bei Ihrer Abgabe stehen geblieben. Das liegt nicht an Ihnen; das Lehrteam sieht sich die Abgabe an.
+
+class-title = Kursübersicht
+class-empty = Es gibt noch keine Abgabe.
+class-submissions = Abgaben
+class-mean = Mittelwert
+class-median = Median
+class-of = von { $max }
+class-more = und { $count } weitere
+
+class-open = Von Hand zu prüfen
+class-open-none = Es ist nichts von Hand zu prüfen.
+class-open-how = Diese Studierenden haben noch kein endgültiges Ergebnis. Entscheiden Sie jeden Fall mit einer eigenen Punktzahl, oder legen Sie mit `total` das Gesamtergebnis fest.
+class-open-file = Tragen Sie die Entscheidung in `{ $file }` ein und bewerten Sie erneut:
+class-open-comment = Begründung
+class-status-review = unentschieden
+class-status-grader_error = Fehler des Programms
+class-all-exercises = alle Aufgaben
+class-kept = Bei diesen Studierenden ist die letzte Neubewertung fehlgeschlagen, deshalb gilt ihr früheres Ergebnis. Der nächste Lauf versucht es erneut.
+class-untimed = Bei { $count ->
+        [one] einer Abgabe
+       *[other] { $count } Abgaben
+    } ist der Zeitpunkt unbekannt, deshalb wurde nichts abgezogen.
+
+class-distribution = Verteilung der Punkte
+class-distribution-note = Studierende nach Anteil an der Höchstpunktzahl. Noch offene Ergebnisse sind nicht enthalten.
+class-bin = { $low } bis { $high } %: { $count }
+
+class-exercises = Erfolgsquote je Aufgabe
+class-exercise = Aufgabe
+class-outcomes = Ergebnisse
+class-pass-rate = Bestanden
+class-mean-points = Punkte im Mittel
+class-outcome-passed = bestanden
+class-outcome-partial = teilweise richtig
+class-outcome-wrong = falsch, abgestürzt oder über einem Limit
+class-outcome-missing = nicht bearbeitet
+class-outcome-open = von Hand zu prüfen
+
+class-mistakes = Häufigste bekannte Fehler
+class-mistakes-none = Es wurde kein bekannter Fehler gefunden.
+class-behaviours = Falsche Antworten ohne Namen
+class-behaviours-note = Antworten, die sich auf den Testfällen gleich verhalten, sind zusammengefasst. Hinter einer großen Gruppe steckt vermutlich ein Missverständnis: Nehmen Sie ihr Beispiel als bekannten Fehler mit einem Hinweis in die Referenz auf und bewerten Sie erneut.
+class-behaviours-none = Es gibt nichts zusammenzufassen.
+class-groups-cut = Das sind die { $shown } größten von { $count } Gruppen.
+class-count = { $count ->
+        [one] 1 Abgabe
+       *[other] { $count } Abgaben
+    }
+
+class-students = Studierende
+class-student = Person
+class-score = Punkte
+class-passed = Bestandene Aufgaben
+class-remarks = Anmerkungen
+class-filter = Person suchen
+class-late = { $days ->
+        [one] 1 Tag zu spät
+       *[other] { $days } Tage zu spät
+    }
+class-time-unknown = Zeitpunkt unbekannt
+class-by-tutor = von Hand bewertet

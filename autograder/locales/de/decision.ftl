@@ -1,0 +1,12 @@
+decision-override = **Das Lehrteam hat diese Antwort mit { $score } von { $max } Punkten bewertet.** Das ersetzt die automatische Prüfung, deren Befund hier folgt.
+decision-settled = **Das Lehrteam hat diese Antwort angesehen und mit { $score } von { $max } Punkten bewertet.**
+decision-total = **Das Lehrteam hat Ihr Ergebnis auf { $score } von { $max } Punkten festgelegt.** Das ersetzt die Summe der Aufgaben unten.
+decision-comment = Kommentar des Lehrteams: { $comment }
+decision-extension = Ihre Frist wurde bis { $deadline } verlängert.
+decision-on-time = Sie haben rechtzeitig abgegeben ({ $submitted }).
+decision-time-unknown = Die Frist endete am { $deadline }. Der Zeitpunkt Ihrer Abgabe lag bei der Bewertung nicht vor, deshalb wurde nichts abgezogen.
+decision-late = Sie haben am { $submitted } abgegeben, nach dem Ende der Frist am { $deadline }. Es wurde nichts abgezogen.
+decision-late-deduction = Sie haben am { $submitted } abgegeben, nach dem Ende der Frist am { $deadline }. Das zählt als { $days ->
+        [one] ein Tag
+       *[other] { $days } Tage
+    } Verspätung und kostet { $percent } % Ihres Ergebnisses: **{ $deduction } der erreichten { $earned } Punkte**.

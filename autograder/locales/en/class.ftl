@@ -1,0 +1,62 @@
+class-worker-died = The grader stopped while it was working on your submission. That is not your fault, and a person will look at it.
+
+class-title = Class report
+class-empty = Nobody has handed in yet.
+class-submissions = Submissions
+class-mean = Mean score
+class-median = Median score
+class-of = of { $max }
+class-more = and { $count } more
+
+class-open = Needs a person
+class-open-none = Nothing is waiting for a person.
+class-open-how = These students have no final score yet. Decide each item with an override, or give the whole submission a `total`.
+class-open-file = Put the decision into `{ $file }` and grade again:
+class-open-comment = Why this score
+class-status-review = undecided
+class-status-grader_error = grader error
+class-all-exercises = all exercises
+class-kept = The last regrade failed for these students, so their earlier results stand. The next run tries again.
+class-untimed = { $count ->
+        [one] For one student
+       *[other] For { $count } students
+    } the time of submission is unknown, so nothing was deducted.
+
+class-distribution = Score distribution
+class-distribution-note = Students by share of the maximum. Scores that still need a person are left out.
+class-bin = { $low } to { $high } %: { $count }
+
+class-exercises = Pass rate by exercise
+class-exercise = Exercise
+class-outcomes = Outcomes
+class-pass-rate = Passed
+class-mean-points = Mean points
+class-outcome-passed = passed
+class-outcome-partial = partly right
+class-outcome-wrong = wrong, crashed or over a limit
+class-outcome-missing = not attempted
+class-outcome-open = needs a person
+
+class-mistakes = Commonest named mistakes
+class-mistakes-none = No known mistake was found.
+class-behaviours = Wrong answers without a name
+class-behaviours-note = Answers that behave alike on the test cases are grouped. A large group is likely a misconception: add its example to the reference as a known mistake with a hint, and grade again.
+class-behaviours-none = There are none to group.
+class-groups-cut = These are the largest { $shown } of { $count } groups.
+class-count = { $count ->
+        [one] 1 student
+       *[other] { $count } students
+    }
+
+class-students = Students
+class-student = Student
+class-score = Score
+class-passed = Exercises passed
+class-remarks = Remarks
+class-filter = Find a student
+class-late = { $days ->
+        [one] 1 day late
+       *[other] { $days } days late
+    }
+class-time-unknown = time unknown
+class-by-tutor = override

@@ -1,0 +1,12 @@
+decision-override = **A tutor gave this answer { $score } of { $max } points.** This replaces the automatic check, whose findings follow.
+decision-settled = **A tutor looked at this answer and gave it { $score } of { $max } points.**
+decision-total = **A tutor set your total to { $score } of { $max } points.** This replaces the sum of the exercises below.
+decision-comment = The tutor's comment: { $comment }
+decision-extension = Your deadline was extended to { $deadline }.
+decision-on-time = You handed in on time ({ $submitted }).
+decision-time-unknown = The deadline was { $deadline }. The grader was not told when you handed in, so nothing was deducted.
+decision-late = You handed in at { $submitted }, after the deadline of { $deadline }. Nothing was deducted.
+decision-late-deduction = You handed in at { $submitted }, after the deadline of { $deadline }. That counts as { $days ->
+        [one] one day
+       *[other] { $days } days
+    } late and costs { $percent } % of your score: **{ $deduction } of the { $earned } points** that you earned.

@@ -1,0 +1,166 @@
+"""A class's hand-ins in a folder: `<student>/<file>`, `<student>.py`, or nbgrader's `submitted/`."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from autograder.config import Config
+from autograder.errors import UsageError
+from autograder.results import say
+from autograder.submissions.model import SUFFIXES, LazySubmission, Submission
+
+MAX_FILES = 2000
+"""Files and folders in one hand-in, litter aside."""
+TIMESTAMP = "timestamp.txt"
+_LITTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
+_MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+
+
+@dataclass(frozen=True)
+class Listing:
+    submissions: list[LazySubmission]
+    warnings: list[str]
+    """What was passed over, for the instructor."""
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder of this name was put there by a tool, not by the student."""
+    return name.startswith(".") or name in _LITTER
+
+
+def list_folder(folder: Path, assignment: str, config: Config, ignore: Path | None = None) -> Listing:
+    """One submission per student, none read yet. `ignore` is the output folder, should it lie here."""
+    sources: dict[str, list[Path]] = {}
+    strays, absent = [], []
+    for path in _entries(folder):
+        if ignore and path.resolve() == ignore.resolve():
+            continue
+        if _is_folder(path):
+            if source := _folder_to_grade(path, assignment):
+                sources.setdefault(_text(path.name), []).append(source)
+            else:
+                absent.append(_text(path.name))
+        elif _is_code(path):
+            sources.setdefault(_text(path.stem), []).append(path)
+        elif path.is_symlink():
+            sources.setdefault(_text(path.name), []).append(path)
+        else:
+            strays.append(_text(path.name))
+    if not sources:
+        expected = (
+            f"<student>/{assignment}/" if absent else "<student>/<file>, <student>.py or <student>.ipynb"
+        )
+        raise UsageError(f"There are no submissions in {folder}. Expected {expected} there.")
+    warnings = [
+        f"{reason}: {', '.join(names)}"
+        for reason, names in [
+            ("Not graded, being neither a folder, a script nor a notebook", strays),
+            (f"Handed in other assignments, but not {assignment}", absent),
+        ]
+        if names
+    ]
+    submissions = [
+        LazySubmission(student, partial(read_submission, student, paths, config))
+        for student, paths in sorted(sources.items())
+    ]
+    return Listing(submissions, warnings)
+
+
+def read_submission(student: str, sources: list[Path], config: Config) -> Submission:
+    """Gathers the files and folders of one student. Links are never followed."""
+    times = (_read_timestamp(source / TIMESTAMP, config.timezone) for source in sources if _is_folder(source))
+    submission = partial(Submission, student, submitted_at=next(times, None))
+    try:
+        found: dict[str, Path] = {}
+        for count, (name, path) in enumerate(_named_entries(sources), start=1):
+            if count > MAX_FILES:
+                return submission(refusal=say("folder-too-many-files", "bad", limit=MAX_FILES))
+            if not _is_folder(path) and name != TIMESTAMP:
+                found[name] = path
+        links = [name for name, path in found.items() if path.is_symlink()]
+        files = {name: path for name, path in found.items() if not path.is_symlink() and path.is_file()}
+        code = {name: path for name, path in files.items() if _is_code(path)}
+        if links and not code:
+            return submission(refusal=say("folder-link", "bad", file=links[0]))
+        limit = config.limits.submission_mb
+        if sum(path.stat().st_size for path in code.values()) > limit * 2**20:
+            return submission(refusal=say("folder-too-large", "bad", limit=limit))
+        return submission({name: path.read_bytes() if name in code else b"" for name, path in files.items()})
+    except OSError as error:
+        return submission(refusal=say("folder-unreadable", "bad", reason=error.strerror or ""))
+
+
+def _text(name: str) -> str:
+    """A file's name as valid Unicode, whatever bytes it is made of."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _is_folder(path: Path) -> bool:
+    return not path.is_symlink() and path.is_dir()
+
+
+def _is_code(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def _entries(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.iterdir()
+        if not is_litter(path.name) and not any(os.path.lexists(path / m) for m in _MARKS_OF_AN_ENVIRONMENT)
+    )
+
+
+def _named_entries(sources: list[Path]) -> Iterator[tuple[str, Path]]:
+    for source in sources:
+        if not _is_folder(source):
+            yield _text(source.name), source
+            continue
+        # Beside ada.py, the folder keeps its name, so that ada/ada.py is not taken for the same file.
+        base = source if len(sources) == 1 else source.parent
+        unread = [source]
+        while unread:
+            for path in _entries(unread.pop()):
+                yield _text(path.relative_to(base).as_posix()), path
+                if _is_folder(path):
+                    unread.append(path)
+
+
+def _folder_to_grade(home: Path, assignment: str) -> Path | None:
+    """The student's folder, or in nbgrader's layout its part for this assignment, if there is one."""
+    try:
+        entries = _entries(home)
+    except OSError:
+        return home
+    stamped = [path for path in entries if _is_folder(path) and os.path.lexists(path / TIMESTAMP)]
+    own = home / assignment
+    if own in stamped:
+        return own
+    if any(_is_code(path) for path in entries):
+        return home
+    if own in entries and (stamped or home.parent.resolve().name == "submitted"):
+        return own
+    return None if stamped else home
+
+
+def _read_timestamp(path: Path, zone: ZoneInfo | None) -> datetime | None:
+    """nbgrader's time of submission, or None where there is none that can be read without guessing."""
+    try:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > 100:
+            return None
+        words = path.read_text(encoding="utf-8-sig").split()
+        label = words.pop() if words and words[-1].isalpha() else "UTC"
+        moment = datetime.fromisoformat(" ".join(words[:2]) + "".join(words[2:]))
+        if ":" not in "".join(words):
+            return None
+        # An abbreviation such as CST has several meanings, so only the course's own are understood.
+        readings = [moment.replace(tzinfo=tz, fold=fold) for tz in (UTC, zone) if tz for fold in (0, 1)]
+        if not moment.tzinfo:
+            moment = next(reading for reading in readings if reading.tzname() == label)
+        return moment.astimezone(UTC) if 1970 < moment.year < 9999 else None
+    except (OSError, ValueError, StopIteration):
+        return None

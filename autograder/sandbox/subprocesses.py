@@ -169,8 +169,9 @@ class SubprocessChild(Child):
         descendants = [process for process in self._kill() if process != self._root]
         self._outgoing.put(None)
         self._process.wait()
-        # Windows keeps a folder for as long as a process is in it.
-        psutil.wait_procs(descendants, timeout=1)
+        if psutil.WINDOWS:
+            # It keeps a folder for as long as a process is in it.
+            psutil.wait_procs(descendants, timeout=2)
         scratch.remove(self._folder)
 
 

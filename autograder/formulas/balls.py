@@ -1,0 +1,166 @@
+"""Ball arithmetic: each value comes with a rigorous bound on its error.
+
+A value is None where the formula is certainly not real, and a ball that is not finite where this precision
+cannot tell.
+"""
+
+import operator
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+
+from flint import arb, ctx, fmpq
+
+from autograder.formulas import tree
+from autograder.formulas.tree import Node
+
+Value = arb | None
+Column = list[Value]
+
+PRECISION = 384
+MAX_PRECISION = 2**15
+_MAX_CACHED_COLUMNS = 3000
+_WORK_LIMIT = 10**7
+_LARGEST_ARGUMENT = arb(2**64)
+_UNKNOWN = arb("nan")
+_ZERO, _ONE = arb(0), arb(1)
+_precision_lock = threading.RLock()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """FLINT has one precision for the whole process."""
+    with _precision_lock:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
+
+
+def ball(value: Fraction) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def magnitude(value: arb) -> int:
+    """About log2 of the size of the ball's midpoint."""
+    mantissa, exponent = value.mid().man_exp()
+    return int(exponent) + mantissa.bit_length()
+
+
+def affordable(nodes: Sequence[Node], bits: int) -> bool:
+    """Whether one point may be evaluated at this precision. Work is bounded by size, never by the clock."""
+    weights = {"call": 10, "pow": 10}
+    parts = {part for node in nodes for part in node.walk()}
+    work = sum(1000 if part.name in ("Gamma", "erf") else weights.get(part.op, 1) for part in parts)
+    return bits <= MAX_PRECISION and work * (bits // 64) ** 2 <= _WORK_LIMIT * 4
+
+
+def _divide(numerator: arb, denominator: arb) -> Value:
+    return None if denominator.is_zero() else numerator / denominator
+
+
+def _exp(exponent: arb) -> arb:
+    return exponent.exp() if abs(exponent) < _LARGEST_ARGUMENT else _UNKNOWN
+
+
+def _power(base: arb, exponent: arb) -> Value:
+    if not (base.is_finite() and abs(exponent) < _LARGEST_ARGUMENT):
+        return _UNKNOWN
+    if base.is_zero():
+        return _ZERO if exponent > 0 else None if exponent <= 0 else _UNKNOWN
+    if exponent.is_integer():
+        return base ** exponent.unique_fmpz()
+    if base > 0:
+        return _exp(base.log() * exponent)
+    if base < 0:
+        return _UNKNOWN if exponent.contains_integer() else None
+    # A root of what may be 0, such as sqrt(1 - sin(pi/2)).
+    return _ZERO.union(_exp(base.abs_upper().log() * exponent)) if exponent > 0 else _UNKNOWN
+
+
+def _arcsin(value: arb) -> Value:
+    size = abs(value)
+    if size > 1 or size <= 1:
+        return None if size > 1 else value.asin()
+    return size.lower().max(_ZERO).asin().union(arb.pi() / 2) * value.sgn()
+
+
+def _gamma(value: arb) -> Value:
+    if value.is_integer() and value <= 0:
+        return None
+    return value.gamma() if abs(value) < _LARGEST_ARGUMENT else _UNKNOWN
+
+
+def _moderate(function: Callable[[arb], arb]) -> Callable[[arb], Value]:
+    return lambda value: function(value) if value.is_zero() or magnitude(value) < 4096 else _UNKNOWN
+
+
+_FUNCTIONS: dict[str, Callable[[arb], Value]] = {
+    "ln": lambda value: None if value <= 0 else value.log(),
+    "sin": _moderate(arb.sin),
+    "cos": _moderate(arb.cos),
+    "arcsin": _arcsin,
+    "arctan": arb.atan,
+    "abs": abs,
+    "sign": arb.sgn,
+    "floor": _moderate(arb.floor),
+    "Gamma": _gamma,
+    "erf": _moderate(arb.erf),
+}
+_OPERATORS: dict[str, Callable[[arb, arb], Value]] = {
+    "add": operator.add,
+    "mul": operator.mul,
+    "div": _divide,
+    "pow": _power,
+}
+
+
+class Evaluator:
+    """Evaluates expanded trees at many points at once, and remembers every part."""
+
+    def __init__(self, variables: Mapping[str, Column], count: int, bits: int = PRECISION) -> None:
+        self.variables, self.count, self.bits = variables, count, bits
+        self._columns: dict[Node, Column] = {}
+
+    @classmethod
+    def at(
+        cls, names: Sequence[str], rows: Sequence[Sequence[Fraction]], bits: int = PRECISION
+    ) -> "Evaluator":
+        with precision(bits):
+            return cls(
+                {name: [ball(row[i]) for row in rows] for i, name in enumerate(names)}, len(rows), bits
+            )
+
+    def __call__(self, node: Node) -> Column:
+        with precision(self.bits):
+            if len(self._columns) > _MAX_CACHED_COLUMNS:
+                self._columns.clear()
+            return self._column(node)
+
+    def _column(self, node: Node) -> Column:
+        column = self._columns.get(node)
+        if column is None:
+            column = self._columns[node] = self._evaluate(node)
+        return column
+
+    def _evaluate(self, node: Node) -> Column:
+        if node.op == "variable":
+            return self.variables[node.name]
+        if node.op == "constant":
+            return [arb.pi() if node.name == "pi" else _ONE.exp()] * self.count
+        # Exact arithmetic on numbers keeps an exponent such as 3 * (1/3) a whole number.
+        if (exact := tree.rational(node)) is not None:
+            return [ball(exact)] * self.count
+        if node.op == "neg":
+            return [None if value is None else -value for value in self._column(node.args[0])]
+        if node.op == "call" or (node.op == "pow" and node.args[0] == tree.E):
+            function = _FUNCTIONS[node.name] if node.op == "call" else _exp
+            operands = self._column(node.args[-1])
+            return [None if v is None else function(v) if v.is_finite() else _UNKNOWN for v in operands]
+        combine, column = _OPERATORS[node.op], self._column(node.args[0])
+        for arg in node.args[1:]:
+            pairs = zip(column, self._column(arg), strict=True)
+            column = [None if a is None or b is None else combine(a, b) for a, b in pairs]
+        return column

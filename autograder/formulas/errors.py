@@ -1,0 +1,43 @@
+"""Why an answer cannot be read."""
+
+from autograder.results import Argument, Message
+
+EXCERPT_LENGTH = 30
+
+
+class ReadError(ValueError):
+    """`position` counts characters from 0, and `mistake` is the id of a cause that we recognise."""
+
+    def __init__(
+        self,
+        problem: str,
+        text: str = "",
+        position: int | None = None,
+        mistake: str | None = None,
+        **args: Argument,
+    ) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.text = text
+        self.position = position
+        self.mistake = mistake
+        self.arguments = args
+
+    def messages(self) -> list[Message]:
+        """Where reading stopped, if that is known, and then the cause with its likely mend."""
+        cause = Message(key=f"formula-{self.problem}", args=self.arguments, tone="hint")
+        if self.position is None:
+            return [Message(key="formula-unreadable", tone="bad"), cause]
+        before = self.text[: self.position][-EXCERPT_LENGTH:]
+        after = self.text[self.position :][:EXCERPT_LENGTH]
+        excerpt = "".join(c if c.isprintable() else " " for c in f"{before}▶{after}").strip()
+        place: dict[str, Argument] = {"position": self.position + 1, "excerpt": excerpt}
+        return [Message(key="formula-unreadable-at", args=place, tone="bad"), cause]
+
+    def __str__(self) -> str:
+        from autograder.i18n import translate
+
+        return " ".join(
+            translate(message.key, "en", {name: str(value) for name, value in message.args.items()})
+            for message in self.messages()
+        )

@@ -1,0 +1,127 @@
+"""Recognising a formula by digests of its values, so that a release need not hold the formula.
+
+A value is put into a cell of a fine grid, and only a salted digest of the cell's number is kept. For exact
+answers the cells are 2^-128 wide and the grid is shifted by the salt, so no round value lies on a border.
+For answers with floats the grid is shifted until one cell is the right value give or take 1e-12.
+"""
+
+import hashlib
+import math
+from collections.abc import Iterable, Mapping
+
+from flint import arb
+
+from autograder.formulas.balls import PRECISION, Value, affordable, precision
+from autograder.formulas.space import Space
+from autograder.formulas.specs import Fingerprint
+from autograder.formulas.tree import Node
+
+FINE_BITS = 4096
+_EXACT_BITS = 128
+_FLOAT_DIGITS = 12
+_OFFSETS = 10_000
+_GUARD_BITS = 40
+
+
+class Values:
+    """A formula's values at the points of its space, each as precise as the grid needs it."""
+
+    def __init__(self, expanded: Node, space: Space, salt: str) -> None:
+        self.node, self.space, self.salt = expanded, space, salt
+        self.column = space.evaluate(expanded)
+        self.shift = arb(int(self.digest("shift"), 16)) / 2**48
+        self._refined: dict[int, Value] = {}
+
+    def __getitem__(self, index: int) -> Value:
+        value = self.column[index]
+        if value is None or _is_sharp(value):
+            return value
+        if index not in self._refined:
+            for bits in self.space.finer([self.node], PRECISION):
+                value = self.space.value(self.node, self.space.points[index], bits)
+                if value is None or _is_sharp(value):
+                    break
+            self._refined[index] = value
+        return self._refined[index]
+
+    def known(self, indices: Iterable[int]) -> list[int]:
+        return [index for index in indices if (value := self[index]) is not None and _is_sharp(value)]
+
+    def digest(self, *parts: object) -> str:
+        return hashlib.sha256(repr((self.salt, *parts)).encode()).hexdigest()[:12]
+
+    def exact_digest(self, index: int, value: arb, bits: int = _EXACT_BITS) -> str | None:
+        cell = (value.asinh() * arb(2) ** bits + self.shift).floor().unique_fmpz()
+        return None if cell is None else self.digest(index, bits, hex(int(cell)))
+
+    def near_digest(self, index: int, value: arb, power: int, offset: int) -> str | None:
+        if not abs(value) < arb(10) ** (power + 2 * _FLOAT_DIGITS):
+            return "far" if value.is_finite() else None
+        cell = (value / (2 * arb(10) ** power) - arb(offset) / _OFFSETS).floor().unique_fmpz()
+        return None if cell is None else self.digest(index, "near", int(cell))
+
+    def fine_digest(self, index: int) -> str | None:
+        bits = 2 * FINE_BITS
+        value = (
+            self.space.value(self.node, self.space.points[index], bits)
+            if affordable([self.node], bits)
+            else None
+        )
+        with precision(bits):
+            return None if value is None else self.exact_digest(index, value, FINE_BITS)
+
+    def fingerprint(self, indices: Iterable[int], unit: Value = None) -> Fingerprint:
+        """Of the values divided by `unit`, at those of the points where they are known."""
+        exact, near = {}, {}
+        with precision(PRECISION):
+            for index in self.known(indices):
+                value = self[index] if unit is None else self[index] / unit
+                if digest := self.exact_digest(index, value):
+                    exact[index] = digest
+                if not self.space.points[index].far and abs(value) < 1e300:
+                    size = abs(float(value))
+                    power = (len(str(int(size))) - 1 if size >= 100 else 0) - _FLOAT_DIGITS
+                    steps = (value / (2 * arb(10) ** power) - 0.5) * _OFFSETS + self.shift
+                    offset = int(steps.mid().floor().unique_fmpz()) % _OFFSETS
+                    near[index] = (power, offset, self.near_digest(index, value, power, offset) or "")
+        return Fingerprint(exact=exact, near=near)
+
+    def agreement(
+        self, fingerprint: Fingerprint, floats: bool, unit: Value = None
+    ) -> Mapping[int, bool | None]:
+        """For each point up to the first difference, whether the values agree. Gaps are left out."""
+        found: dict[int, bool | None] = {}
+        with precision(PRECISION):
+            for index in fingerprint.near if floats else fingerprint.exact:
+                if (value := self[index]) is None:
+                    continue
+                value = value if unit is None else value / unit
+                if floats:
+                    power, offset, expected = fingerprint.near[index]
+                    digest = self.near_digest(index, value, power, offset)
+                else:
+                    expected, digest = fingerprint.exact[index], self.exact_digest(index, value)
+                found[index] = None if digest is None else digest == expected
+                if found[index] is False:
+                    break
+        return found
+
+    def matches(self, fingerprint: Fingerprint, floats: bool, unit: Value = None) -> bool:
+        found = self.agreement(fingerprint, floats, unit)
+        return len(found) == len(fingerprint.near if floats else fingerprint.exact) > 0 and all(
+            found.values()
+        )
+
+    def behaviour(self) -> str:
+        """Equal for formulas that have the same values."""
+        values = [self.column[index] for index in self.space.typical[:6]]
+        return self.digest([None if value is None else rounded(value, 10) for value in values])
+
+
+def _is_sharp(value: arb) -> bool:
+    return value.is_finite() and value.rel_one_accuracy_bits() > _EXACT_BITS + _GUARD_BITS
+
+
+def rounded(value: arb | float, digits: int = 3) -> str:
+    number = 0.0 if isinstance(value, arb) and value.is_finite() and value.contains(0) else float(value)
+    return f"{number + 0.0:.{digits}g}" if math.isfinite(number) else "-∞" if number < 0 else "∞"

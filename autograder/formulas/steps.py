@@ -1,0 +1,138 @@
+"""Whether a true step is also justified, or leans on the claim. docs/formulas.md states the rule."""
+
+from functools import lru_cache
+
+from flint import arb
+
+from autograder.formulas import tree
+from autograder.formulas.definitions import Definitions
+from autograder.formulas.dependence import Dependence, Equation, Undecided, follows
+from autograder.formulas.shapes import Level, shape, term
+from autograder.formulas.space import Space
+from autograder.formulas.specs import ProofSpec
+from autograder.formulas.tree import Node
+
+
+class StepRule:
+    def __init__(self, space: Space, spec: ProofSpec) -> None:
+        self.claims = claims = [(space.read(left), space.read(right)) for left, right in spec.claims]
+        self.lemmas = [(space.read(left), space.read(right)) for left, right in spec.lemmas]
+        self.intermediate = spec.intermediate
+        defined = {definition.name for definition in space.vocabulary.definitions}
+        subjects = frozenset(name for claim in claims for end in claim for name in _outermost(end, defined))
+        columns = [space.evaluate(space.expand(end)) for claim in claims for end in claim]
+        real = [i for i in space.typical if all(column[i] is not None for column in columns)]
+        self.dependence = Dependence(space, subjects, (real or space.typical)[0])
+        self.definitions = Definitions(self.dependence)
+        self.determining = any(len(self.dependence.of_step(*claim)) == 1 for claim in claims)
+        """Whether the claim gives a subject's value outright, so that any step at all would follow from it."""
+        self._ends = lru_cache(maxsize=None)(self._end_shapes)
+        self.objection = lru_cache(maxsize=4096)(self._objection)
+
+    def _objection(self, before: Node, after: Node) -> str | None:
+        """Why a true step does not count: `claim` or `unexplained`. Raises `Undecided`."""
+        lines = [self.definitions.helpers_written_out(line) for line in (before, after)]
+        # Cancelling powers is real work in the step that differentiates, and padding anywhere else.
+        level = Level.CANCEL if any(map(tree.has_derivative, lines)) else Level.MERGE
+        if self._joins_the_ends(lines, level) or (
+            self.intermediate and self._is_written_out_claim(lines, level)
+        ):
+            return "claim"
+        demand = self.dependence.of_step(*lines)
+        if not demand or follows(demand, allowed := self.dependence.instances(self.lemmas, lines)):
+            return None
+        calls = self.dependence.calls(lines[0]) | self.dependence.calls(lines[1])
+        if follows(demand, allowed + [{unknown: arb(1)} for unknown in self.definitions.shown(calls, lines)]):
+            return None
+        if self.determining:
+            return "unexplained"
+        if follows(demand, allowed + self.dependence.instances(self.claims, lines)):
+            return "claim"
+        # The claim is of no help here, so the step rests on the definitions, if it shows any sign of them.
+        shapes = [shape(line, level) for line in lines]
+        return None if any(map(self.definitions.shows_ingredients, shapes)) else "unexplained"
+
+    def is_new_form(self, line: Node) -> bool:
+        """Whether the line is more than an end of the claim, written out or in disguise."""
+        line = self.definitions.helpers_written_out(line)
+        if self._sides(line, Level.MERGE):
+            return False
+        try:
+            folded = self.definitions.folded(shape(line, Level.MERGE), Level.MERGE)
+            for end in (end for claim in self.claims for end in claim if self.dependence.of_line(end)):
+                allowed = self.dependence.instances(self.lemmas, [folded, end])
+                if follows(self.dependence.of_step(folded, end), allowed):
+                    return not self.intermediate and not self.dependence.of_line(line)
+        except Undecided:
+            return False
+        return True
+
+    def writes_out(self, end: Node, line: Node) -> bool:
+        """Whether getting from the end to the line takes a definition."""
+        try:
+            allowed = self.dependence.instances(self.lemmas, [end, line])
+            return not follows(self.dependence.of_step(end, line), allowed)
+        except Undecided:
+            return False
+
+    def _joins_the_ends(self, lines: list[Node], level: Level) -> bool:
+        first, second = (self._sides(line, level) for line in lines)
+        return any((claim, 1 - side) in second for claim, side in first) and not first & second
+
+    def _sides(self, line: Node, level: Level) -> set[tuple[int, int]]:
+        """Which ends of which claims the line restates."""
+        return self._ends(level).get(_unwrapped(shape(self._forms(line)[0], level), level), set())
+
+    def _forms(self, line: Node) -> list[Node]:
+        return self.definitions.writings(line) if self.intermediate else [line]
+
+    def _end_shapes(self, level: Level) -> dict[Node, set[tuple[int, int]]]:
+        ends: dict[Node, set[tuple[int, int]]] = {}
+        for number, claim in enumerate(self.claims):
+            for side, end in enumerate(claim):
+                first, *others = self._forms(self.definitions.helpers_written_out(end))
+                # A second definition may be all the algebra that an equation between two calls needs.
+                others = [form for form in others if self.determining or _has_inner_fraction(form, claim)]
+                for form in (first, *others):
+                    ends.setdefault(_unwrapped(shape(form, level), level), set()).add((number, side))
+        return ends
+
+    def _is_written_out_claim(self, lines: list[Node], level: Level) -> bool:
+        """Whether the step is the claim, at any argument, once written-out definitions are folded back."""
+        if self.determining:
+            return False
+        folded = [self.definitions.folded(shape(line, level), level) for line in lines]
+        demand = self.dependence.of_step(*folded)
+        if not demand or not all(map(self.dependence.of_line, folded)):
+            return False
+        allowed = self.dependence.instances(self.lemmas, folded)
+        return not follows(demand, allowed) and follows(
+            demand, allowed + self.dependence.instances(self.claims, folded)
+        )
+
+
+def _outermost(node: Node, names: set[str]) -> set[str]:
+    if node.op == "call" and node.name in names:
+        return {node.name}
+    return {name for arg in node.args for name in _outermost(arg, names)}
+
+
+def _has_inner_fraction(form: Node, claim: Equation) -> bool:
+    """Whether this way to write out an end is too intricate to be mistaken for the derivative's result."""
+    sums = [base for base, exponent in term(form, Level.CANCEL)[1] if base.op == "add" and exponent > 0]
+    return any(map(tree.has_derivative, claim)) and bool(sums)
+
+
+def _unwrapped(node: Node, level: Level) -> Node:
+    """A whole line put inside a function and its inverse is padded too."""
+    inner = None
+    match node:
+        case Node(op="pow", args=(tree.E, Node(op="call", name="ln", args=(inner,)))):
+            pass
+        case Node(op="call", name="ln", args=(Node(op="pow", args=(tree.E, inner)),)):
+            pass
+        case Node(op="call", name="sqrt", args=(Node(op="pow", args=(inner, tree.TWO)),)):
+            pass
+        case Node(op="call", name="abs", args=(inner,)):
+            pass
+    return node if inner is None else _unwrapped(shape(inner, level), level)

@@ -7,6 +7,7 @@ survive. Decoding builds nothing but these types, whoever wrote the bytes.
 import base64
 import json
 import math
+import numbers
 import struct
 import sys
 from dataclasses import dataclass
@@ -85,6 +86,8 @@ def encode(value: Any, depth: int = 0) -> Any:
         return value
     if isinstance(value, complex):
         return {"complex": [repr(value.real), repr(value.imag)]}
+    if isinstance(value, numbers.Number) and not isinstance(value, int):
+        return encode(float(value))  # type: ignore[arg-type]  # Fraction, Decimal, SymPy's numbers
     if depth < MAX_DEPTH and (encoded := _encode_container(value, depth + 1)) is not None:
         return encoded
     return {"opaque": value.type_name if isinstance(value, Opaque) else type(value).__name__}

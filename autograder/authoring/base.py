@@ -19,6 +19,12 @@ def bilingual(en: str | None, de: str | None, default: str | None = None) -> Tex
     return {language: inspect.cleandoc(text) for language, text in written.items() if text}
 
 
+def split_title(text: Text) -> tuple[Text, Text]:
+    parts = {language: words.partition("\n") for language, words in text.items()}
+    title = {language: first for language, (first, _, _) in parts.items()}
+    return title, {language: rest.strip() for language, (_, _, rest) in parts.items()}
+
+
 @dataclass(frozen=True)
 class Seeds:
     public: int
@@ -48,8 +54,7 @@ class Exercise(ABC):
         if not text:
             raise AuthorError("an exercise needs a task text: a docstring, en= or de=")
         self.points = float(points)
-        self.title: Text = {language: words.partition("\n")[0] for language, words in text.items()}
-        self.task: Text = {language: words.partition("\n")[2].strip() for language, words in text.items()}
+        self.title, self.task = split_title(text)
 
     @abstractmethod
     def stub(self, language: Language) -> str:

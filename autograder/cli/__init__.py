@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from autograder import __version__
+from autograder.cli.course import build, init
 from autograder.cli.grade import grade
 from autograder.errors import UsageError
 
@@ -23,4 +24,6 @@ def main() -> None:
     """Grade the maths and code of machine-learning courses."""
 
 
+main.add_command(init)
+main.add_command(build)
 main.add_command(grade)

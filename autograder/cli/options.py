@@ -11,7 +11,10 @@ course_option = click.option(
     help="The course's folder. [default: where grading_config.yml is, here or above]",
 )
 language_option = click.option(
-    "--lang", "language", type=click.Choice(["de", "en"]), help="Language of the feedback. [default: the course's]"
+    "--lang",
+    "language",
+    type=click.Choice(["de", "en"]),
+    help="Language of the feedback. [default: the course's]",
 )
 sandbox_option = click.option(
     "--no-sandbox",

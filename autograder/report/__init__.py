@@ -1,0 +1,1 @@
+"""Results in words: as plain text and as HTML, in either language."""

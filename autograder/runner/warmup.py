@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
 from autograder.errors import UsageError
 
@@ -54,6 +53,8 @@ def _rehearse_numpy() -> None:
     np.unique(matrix)
     np.median(matrix)
     repr(matrix)
+    for probe in ("function", "written"):
+        import_module(f"autograder.runner.probes.{probe}")
 
 
 def _rehearse_scipy() -> None:
@@ -81,7 +82,8 @@ def _rehearse_torch() -> None:
     from torch.utils.data import DataLoader, TensorDataset
 
     torch.set_num_threads(1)
-    _load_data_without_workers()
+    for probe in ("fit", "module", "training"):
+        import_module(f"autograder.runner.probes.{probe}")
     model = nn.Sequential(nn.Linear(2, 1))
     data = TensorDataset(torch.randn(4, 2), torch.ones(4, 1))
     inputs, targets = next(iter(DataLoader(data, batch_size=4, shuffle=True)))
@@ -101,19 +103,6 @@ def _rehearse_torch() -> None:
         scheduler.step()
     repr(loss())
     torch.testing.assert_close(inputs, torch.from_numpy(inputs.numpy()))
-
-
-def _load_data_without_workers() -> None:
-    """Workers need shared memory, which the sandbox refuses. The batches are the same without them."""
-    from torch.utils.data import DataLoader
-
-    iterate = DataLoader.__iter__
-
-    def iterate_in_process(loader: DataLoader) -> Any:
-        loader.num_workers = loader.timeout = 0
-        return iterate(loader)
-
-    DataLoader.__iter__ = iterate_in_process  # type: ignore[method-assign]
 
 
 _REHEARSALS = {

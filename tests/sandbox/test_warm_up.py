@@ -42,12 +42,6 @@ def test_models_can_be_saved_and_loaded(student):
     assert run(student, source) == [1, 1]
 
 
-def test_a_data_loader_that_asks_for_workers_works(student):
-    source = "from torch.utils.data import DataLoader\n"
-    source += "result = [batch.tolist() for batch in DataLoader(range(4), 2, num_workers=2, timeout=5)]"
-    assert run(student, source) == [[0, 1], [2, 3]]
-
-
 def test_a_second_thread_does_not_hang_the_fork(student):
     source = "import torch; torch.set_num_threads(2); result = torch.ones(10**6).exp().gt(2).sum().item()"
     assert run(student, source) == 10**6

@@ -1,0 +1,93 @@
+"""Exercises that ask for an nn.Module."""
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from autograder.authoring.base import Seeds
+from autograder.authoring.code import CodeExercise, expecting
+from autograder.authoring.source import definition
+from autograder.checks import affine
+from autograder.checks.specs import Case, ModuleSpec
+from autograder.errors import AuthorError
+from autograder.results import Language
+from autograder.wire import Tensor
+
+_ROWS_FOR_EACH_INPUT = 10
+_LARGEST_AFFINE_MAP = 60
+
+
+class ModuleExercise(CodeExercise):
+    probe_name = "module"
+
+    def __mro_entries__(self, bases: Any) -> tuple[type]:
+        """A later solution may inherit from this one."""
+        return (self.solution,)
+
+    def stub(self, language: Language) -> str:
+        lines = [f"class {self.id}(nn.Module):"]
+        for name in ("__init__", "forward"):
+            method = definition(getattr(self.solution, name))
+            assert isinstance(method, ast.FunctionDef)
+            lines += [*(f"    {line}" for line in self._stub_lines(method, language)), ""]
+        return "\n".join(lines).rstrip()
+
+    def arguments(self, yielded: Any, rng: np.random.Generator) -> list[Any]:
+        """The first argument of the constructor is the number of input features."""
+        arguments = super().arguments(yielded, rng)
+        if not isinstance(features := arguments[0], int | np.integer):
+            raise AuthorError("a module's first argument must be its number of input features")
+        shapes = [tuple(parameter.shape) for parameter in self.solution(*arguments).parameters()]
+        x = rng.normal(size=(_ROWS_FOR_EACH_INPUT * (features + 1), features))
+        x[-4:] *= 8  # where a clamp or a saturating stand-in shows
+        size = sum(int(np.prod(shape)) for shape in shapes)
+        weights = [Tensor(rng.normal(scale=0.8, size=shape).astype("float32")) for shape in shapes]
+        return [arguments, Tensor(x.astype("float32")), min(size, _LARGEST_AFFINE_MAP) + 8, weights]
+
+    def freeze(self, seeds: Seeds) -> ModuleSpec:
+        cases = self.generate_cases(seeds)
+        observed = [self.observe(self.solution, case) for case in cases]
+        activation = _activation_after_one_layer(cases, observed)
+        solved = []
+        for case, seen in zip(cases, observed, strict=True):
+            arguments, x, draws, weights = case.args
+            size = sum(parameter["size"] for parameter in seen["parameters"])
+            expected = {"shape": list(seen["first"].array.shape), "parameters": size}
+            if activation is None:
+                draws, expected["output"] = 3, _in_own_layout(case, seen)
+            elif not self.mistakes:
+                weights = []
+            solved.append(
+                expecting(case.model_copy(update={"args": [arguments, x, draws, weights]}), expected)
+            )
+        return ModuleSpec(**self.common_fields(solved, _in_own_layout), activation=activation)
+
+
+def _in_own_layout(case: Case, seen: Any) -> Any:
+    return seen["layouts"][0].array
+
+
+def _activation_after_one_layer(cases: Sequence[Case], observed: Sequence[Any]) -> str | None:
+    def fits(activation: str, case: Case, seen: Any) -> bool:
+        x, outputs = case.args[1].array.astype(float), seen["draws"].array.astype(float)
+        size = sum(parameter["size"] for parameter in seen["parameters"])
+        return outputs.ndim == 3 and affine.fault(x, outputs, activation, size) is None
+
+    for activation in ("identity", "sigmoid", "tanh"):
+        if all(fits(activation, *pair) for pair in zip(cases, observed, strict=True)):
+            return activation
+    return None
+
+
+def module(
+    *,
+    points: float = 1,
+    en: str | None = None,
+    de: str | None = None,
+    forbid: Sequence[str] = (),
+    seconds: float | None = None,
+) -> Callable[[type], ModuleExercise]:
+    """Decorates a subclass of nn.Module. Its cases yield the constructor's arguments."""
+    return lambda solution: ModuleExercise(solution, points, en, de, forbid, seconds)

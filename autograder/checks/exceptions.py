@@ -1,0 +1,88 @@
+"""What a tutor says about an exception, or about code that was stopped."""
+
+import builtins
+import re
+from dataclasses import dataclass
+
+from autograder.checks.observations import Failure, Stop
+from autograder.config import Limits
+from autograder.results import Detail, Message, say
+
+# An exception's type and text -> the cause that it reveals. `error-<cause>` is the message.
+_CAUSES = {
+    "no_parent_init": r"AttributeError: (cannot assign \w+ before Module.__init__|.* no attribute '_\w+_hooks')",
+    "no_forward": r'NotImplementedError: .*missing the required "forward"',
+    "leftover_stub": r"NotImplementedError",
+    "forward_outside_loop": r"RuntimeError: Trying to backward through the graph a second time",
+    "update_tracks_gradient": r"RuntimeError: .*leaf Variable that requires grad is being used in an in-place",
+    "no_graph": r"RuntimeError: element 0 of tensors does not require grad",
+    "loss_not_scalar": r"RuntimeError: grad can be implicitly created only for scalar outputs",
+    "needs_detach": r"RuntimeError: Can't call numpy\(\) on Tensor that requires grad",
+    "target_shape": r"ValueError: (Using a target size|Target size) .* input size",
+    "not_probabilities": r"RuntimeError: all elements of input should be between 0 and 1",
+    "wrong_dtype": r"RuntimeError: .*(Found dtype|same dtype|expected scalar type|Expected floating point type)",
+    "layer_sizes": r"RuntimeError: mat1 and mat2 shapes cannot be multiplied",
+    "no_parameters": r"ValueError: optimizer got an empty parameter list",
+    "parameters_not_called": r"TypeError: ('method' object is not iterable|'Model' object is not iterable)",
+    "model_attribute": r"AttributeError: 'Model' object has no attribute",
+    "caret_power": r"TypeError: (ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^)",
+    "reads_input": r"EOFError",
+    "exits": r"SystemExit",
+    "endless_recursion": r"RecursionError",
+    "undefined_name": r"NameError",
+    "missing_library": r"ModuleNotFoundError",
+}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    mistake: str | None
+    detail: Detail
+
+
+def named(mistake: str, area: str, /, **args: str | int | float) -> Diagnosis:
+    return Diagnosis(mistake, say(f"{area}-{mistake}", "hint", **args))
+
+
+def cause_of(failure: Failure) -> str | None:
+    text = f"{failure.type}: {failure.message}"
+    if not failure.frames and re.match(r"TypeError: .*positional argument", text):
+        return "signature"
+    return next((cause for cause, pattern in _CAUSES.items() if re.match(pattern, text)), None)
+
+
+def diagnose_failures(failures: list[Failure | None], shown: Failure | None) -> Diagnosis | None:
+    """A cause that every failing case reveals. Only `shown`, from a public case, may be quoted."""
+    causes = {cause_of(failure) if failure else None for failure in failures}
+    if shown is None or len(causes) != 1 or (cause := causes.pop()) is None:
+        return None
+    if shown.cause is not None:
+        return named("never_defined", "error", name=shown.name)
+    return named(cause, "error", name=shown.name)
+
+
+def tracebacks(failure: Failure, limits: Limits) -> list[Detail]:
+    details: list[Detail] = [failure.traceback()]
+    if cause := failure.cause:
+        details += [say("error-because", name=failure.name), cause.traceback()]
+        if cause.stop:
+            details.append(stop_message(cause.stop, limits, limits.cpu_seconds))
+    return details
+
+
+def safe_type_name(failure: Failure) -> str:
+    """A name of the student's own making could spell out a hidden case."""
+    known = getattr(builtins, failure.type, None)
+    return failure.type if isinstance(known, type) and issubclass(known, Exception) else "Exception"
+
+
+def stop_message(stop: Stop, limits: Limits, seconds: float) -> Message:
+    amounts = {
+        "time": seconds,
+        "idle": limits.idle_seconds,
+        "memory": limits.memory_mb,
+        "output": limits.output_kb,
+        "processes": limits.processes,
+        "disk": limits.disk_mb,
+    }
+    return say(f"stop-{stop.reason}", "bad", limit=amounts.get(stop.reason, 0), detail=stop.detail or "?")

@@ -1,0 +1,146 @@
+"""Judges a function by its results on each case."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from autograder.checks import function_faults
+from autograder.checks.exceptions import Diagnosis
+from autograder.checks.figures import curve
+from autograder.checks.observations import Observation
+from autograder.checks.specs import Case, FunctionSpec, Requirement
+from autograder.checks.trials import (
+    Setting,
+    Trial,
+    as_follow_through,
+    conclude,
+    diagnose_exceptions,
+    diagnose_known,
+    failing,
+    make_trials,
+    shown_trial,
+)
+from autograder.checks.values import as_numbers, close, matches, numbers_in, show, show_call
+from autograder.results import Detail, Example, Hint, Judgement, Plot, say
+from autograder.runner.probes.function import function_from
+
+
+def judge_function(spec: FunctionSpec, observations: Sequence[Observation], setting: Setting) -> Judgement:
+    trials = make_trials(spec, observations, partial(_is_right, spec))
+    judgement = conclude(
+        spec,
+        setting,
+        trials,
+        shown=shown_trial(trials, _size),
+        example=partial(_example, spec, setting.name),
+        diagnose=partial(_diagnose, spec, trials),
+        figures=_plots(spec, trials),
+    )
+    if judgement.status in ("passed", "limit") or judgement.mistake == "ready_made":
+        return judgement
+    for follow in spec.follow_throughs:
+        if (
+            setting.inherited.get(follow.exercise) == follow.mistake
+            and all(_behaves_like(spec, trial, follow.outputs[trial.index]) for trial in trials)
+            and not any(trial.seen.changed or trial.seen.stop for trial in trials)
+        ):
+            return as_follow_through(judgement, follow.exercise)
+    used = [say("code-uses-wrong-answer", name=name) for name in setting.inherited]
+    return judgement.model_copy(update={"details": [*judgement.details, *used]})
+
+
+def _is_right(spec: FunctionSpec, case: Case, value: Any) -> bool:
+    if spec.requirements:
+        return _unmet_requirement(spec, case, value) is None
+    return matches(value, case.expected, spec.tolerance)
+
+
+def _unmet_requirement(spec: FunctionSpec, case: Case, value: Any) -> Requirement | None:
+    """A requirement that cannot even be evaluated on the student's value is not met."""
+    for requirement in spec.requirements:
+        try:
+            if not _predicate(requirement.source)(value, *case.args):
+                return requirement
+        except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+            return requirement
+    return None
+
+
+_predicate = cache(function_from)
+
+
+def _behaves_like(spec: FunctionSpec, trial: Trial, output: Any) -> bool:
+    """Where NumPy gives NaN or infinity, Python's own floats raise: both are the same mistake."""
+
+    def is_no_number(value: Any) -> bool:
+        return value is None or not all(np.isfinite(part).all() for part in numbers_in(value))
+
+    if trial.seen.failure:
+        is_arithmetic = trial.seen.failure.type in ("ZeroDivisionError", "OverflowError", "ValueError")
+        return output is None or (is_arithmetic and is_no_number(output))
+    if output is None:
+        return trial.value is not None and is_no_number(trial.value)
+    return matches(trial.value, output, spec.tolerance, nan_alike=True)
+
+
+def _diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
+    if any(trial.seen.changed for trial in trials) and all(
+        trial.seen.finished and _is_right(spec, trial.case, trial.value) for trial in trials
+    ):
+        return function_faults.changed_input(spec, trials)
+    if known := diagnose_known(spec, trials, partial(_behaves_like, spec)) or diagnose_exceptions(trials):
+        return known
+    if not spec.requirements:
+        return function_faults.diagnose(spec, trials)
+    finished = [trial for trial in failing(trials) if trial.seen.finished]
+    unmet = next(
+        filter(None, (_unmet_requirement(spec, trial.case, trial.value) for trial in finished)), None
+    )
+    return unmet and Diagnosis(unmet.id, Hint(text=unmet.text))
+
+
+def _size(trial: Trial) -> tuple[int, float]:
+    numbers = [part for argument in trial.case.args for part in numbers_in(argument)]
+    return sum(part.size for part in numbers), trial.case.group
+
+
+def _example(spec: FunctionSpec, name: str, trial: Trial) -> list[Detail]:
+    call, expected = show_call(name, spec.parameters, trial.case.args), trial.case.expected
+    if not trial.seen.finished:
+        # How far stopped code got depends on the machine.
+        return [Example(call=call, printed="" if trial.seen.stop else trial.seen.printed)]
+    if spec.requirements:
+        return [Example(call=call, actual=show(trial.value), printed=trial.seen.printed)]
+    given, wanted = as_numbers(trial.value), as_numbers(expected)
+    notes: list[Detail] = []
+    digits = 6
+    if given is not None and wanted is not None:
+        if given.shape != wanted.shape:
+            notes.append(say("code-shapes", expected=str(wanted.shape), actual=str(given.shape)))
+        elif not (agree := close(given, wanted, spec.tolerance)).all():
+            digits = 10 if close(given, wanted, 1e-3).all() else 6
+            if wanted.size > 6:
+                at = tuple(np.argwhere(~agree)[0].tolist())
+                values = {
+                    "expected": show(float(wanted[at]), digits),
+                    "actual": show(float(given[at]), digits),
+                }
+                notes.append(say("code-first-difference", index=str(list(at)), **values))
+    changed = [spec.parameters[index] for index in trial.seen.changed if index < len(spec.parameters)]
+    notes += [say("code-changed", name=parameter) for parameter in changed[:1]]
+    shown = {"expected": show(expected, digits), "actual": show(trial.value, digits)}
+    return [Example(call=call, printed=trial.seen.printed, **shown), *notes]
+
+
+def _plots(spec: FunctionSpec, trials: Sequence[Trial]) -> list[Detail]:
+    for trial in failing(trials):
+        given, wanted = as_numbers(trial.value), trial.case.expected
+        if not trial.case.plotted or given is None or given.shape != wanted.shape:
+            continue
+        if not (np.abs(given - wanted) < np.ptp(wanted) / 100).all():
+            x = trial.case.args[0]
+            curves = [curve("reference", x, wanted), curve("student", x, given)]
+            return [Plot(title=say("code-plot"), x_label=spec.parameters[0], curves=curves)]
+    return []

@@ -1,0 +1,75 @@
+"""What the runner reports, validated. Any of it may be forged."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from autograder.checks.values import as_numbers
+from autograder.results import Data, Frame, Status, Traceback
+
+Words = Annotated[str, Field(max_length=1000)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+Limit = Literal["time", "idle", "memory", "output", "processes", "disk"]
+
+
+def _numbers(value: Any) -> np.ndarray:
+    if (numbers := as_numbers(value)) is None:
+        raise ValueError("not numbers")
+    return numbers
+
+
+Numbers = Annotated[Any, BeforeValidator(_numbers)]
+
+
+class Stop(Data):
+    """Why code did not run to its end: a limit, the death of its process, or a reply that made no sense."""
+
+    reason: Limit | Literal["died", "protocol"]
+    detail: Words = ""
+
+    @property
+    def status(self) -> Status:
+        return "error" if self.reason in ("died", "protocol") else "limit"
+
+
+class Failure(Data):
+    type: Words
+    message: Words
+    frames: list[Frame] = Field(max_length=10)
+    name: Words = ""
+    """Of the variable or module that was not found."""
+    syntax: bool = False
+    stop: Stop | None = None
+    cause: "Failure | None" = None
+    """Why that name was never defined."""
+
+    def traceback(self) -> Traceback:
+        frames = [frame.model_copy(update={"code": frame.code[:200]}) for frame in self.frames]
+        return Traceback(frames=frames, error=f"{self.type}: {self.message}" if self.message else self.type)
+
+
+class Observation(Data):
+    """One case. It ended with a value unless there is a failure or a stop."""
+
+    value: Any = None
+    changed: list[Count] = []
+    forbidden: list[Words] = []
+    printed: Words = ""
+    failure: Failure | None = None
+    stop: Stop | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.failure is None and self.stop is None
+
+
+class Events(Data):
+    backwards: Count
+    steps: Count
+    clears: Count
+    optimises_model: bool
+    optimiser: Words = ""
+    weight_decay: float = 0
+    gradient_at_step: Literal["none", "zero", "some"] = "none"
+    loss_got_probabilities: bool = False

@@ -1,0 +1,89 @@
+"""One run of a student's training loop, as the judge reads it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.observations import Count, Events, Numbers
+from autograder.checks.specs import Case
+from autograder.checks.values import as_numbers, matches
+from autograder.results import Data
+from autograder.wire import WireError
+
+# Float32 sums taken in another order differ by about 1e-6; a weight decay of 1e-4 moves weights by 1e-4.
+WEIGHT_TOLERANCE = 3e-5
+LOSS_TOLERANCE = 1e-4
+
+
+class _Seen(Data):
+    returned: Any
+    weights: Numbers
+    trace: Numbers
+    smallest_batch: Count
+    events: Events
+
+
+@dataclass(frozen=True)
+class Run:
+    case: Case
+    seen: _Seen
+    start: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def rate(self) -> float:
+        return float(self.case.args[3])
+
+    @property
+    def epochs(self) -> int:
+        return int(self.case.args[4])
+
+    @property
+    def rows(self) -> int:
+        return len(self.case.args[1].array)
+
+    @cached_property
+    def losses(self) -> np.ndarray | None:
+        """What the loop returned, if that is a sequence of single numbers."""
+        numbers = as_numbers(self.seen.returned)
+        return (
+            numbers.ravel() if numbers is not None and numbers.ndim and len(numbers) == numbers.size else None
+        )
+
+    @cached_property
+    def path(self) -> np.ndarray:
+        """The weights that the model was called with, without repeats, and then its last ones."""
+        trace = self.seen.trace.reshape(-1, self.start.size)
+        if not len(trace):
+            trace = self.start[None]
+        return (
+            trace
+            if np.array_equal(trace[-1], self.weights, equal_nan=True)
+            else np.vstack([trace, self.weights])
+        )
+
+    @cached_property
+    def weights_are_right(self) -> bool:
+        decays = self.seen.events.weight_decay > 0
+        return not decays and matches(self.weights, self.case.expected["weights"], WEIGHT_TOLERANCE)
+
+    @property
+    def is_right(self) -> bool:
+        return self.weights_are_right and matches(self.losses, self.case.expected["losses"], LOSS_TOLERANCE)
+
+    @property
+    def behaviour(self) -> Any:
+        return [self.weights, self.losses]
+
+
+def start_weights(args: list[Any]) -> np.ndarray:
+    return np.concatenate([parameter.array.ravel() for parameter in args[0]["parameters"]]).astype(float)
+
+
+def read_run(case: Case, value: Any) -> Run:
+    seen, start = _Seen.model_validate(value), start_weights(case.args)
+    if seen.weights.shape != start.shape or seen.trace.size % start.size:
+        raise WireError("the model's parameters changed their size")
+    return Run(case, seen, start, seen.weights)

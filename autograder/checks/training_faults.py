@@ -1,0 +1,242 @@
+"""Why a training loop is wrong: finds the one rule that explains its updates in every run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from autograder.checks.exceptions import Diagnosis, named
+from autograder.checks.losses import WRONG, Function, Landscape
+from autograder.checks.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, Run
+from autograder.checks.specs import TrainingSpec
+from autograder.checks.trials import Trial
+from autograder.checks.values import as_numbers, matches
+
+_FIRST_UPDATES = 8
+
+
+def diagnose(spec: TrainingSpec, trials: Sequence[Trial]) -> Diagnosis | None:
+    runs: list[Run] = [trial.value for trial in trials]
+    if all(run.is_right for run in runs):
+        mistake: str | None = "changes_data"
+    elif all(run.weights_are_right for run in runs):
+        mistake = _reporting_fault(runs)
+    elif all(np.array_equal(run.weights, run.start) for run in runs):
+        mistake = _why_unmoved(runs)
+    elif any(trial.seen.changed for trial in trials):
+        mistake = "changes_data"
+    else:
+        mistake = _update_fault(spec, runs)
+    return named(mistake, "training") if mistake else None
+
+
+def _first_that_holds(runs: Sequence[Run], rules: dict[str, Callable[[Run], object]]) -> str | None:
+    return next((mistake for mistake, rule in rules.items() if all(rule(run) for run in runs)), None)
+
+
+def _reports(run: Run, losses: np.ndarray) -> bool:
+    return matches(run.losses, losses, LOSS_TOLERANCE)
+
+
+def _reporting_fault(runs: Sequence[Run]) -> str | None:
+    def right(run: Run) -> np.ndarray:
+        return np.asarray(run.case.expected["losses"])
+
+    def after(run: Run) -> np.ndarray:
+        return np.append(right(run), run.case.expected["final_loss"])
+
+    def ends_with(run: Run, losses: np.ndarray) -> bool:
+        return run.losses is not None and matches(run.losses[-len(losses) :], losses, LOSS_TOLERANCE)
+
+    def is_last(run: Run) -> bool:
+        returned = as_numbers(run.seen.returned)
+        return returned is not None and matches(returned.ravel(), right(run)[-1:], LOSS_TOLERANCE)
+
+    return _first_that_holds(
+        runs,
+        {
+            "no_return": lambda run: run.seen.returned is None,
+            "last_loss_only": is_last,
+            "not_a_list": lambda run: run.losses is None,
+            "loss_after_update": lambda run: _reports(run, after(run)[1:]),
+            "shared_loss_list": lambda run: ends_with(run, right(run)),
+            "loss_count": lambda run: _reports(run, right(run)) or len(run.losses) != run.epochs,  # type: ignore[arg-type]
+            "reports_sum": lambda run: _reports(run, right(run) * run.rows),
+            "reports_divided": lambda run: _reports(run, right(run) / run.rows),
+            "reports_running_total": lambda run: _reports(run, right(run).cumsum()),
+            "invented_losses": lambda run: run.losses is not None and len(run.losses) == run.epochs,
+        },
+    )
+
+
+def _why_unmoved(runs: Sequence[Run]) -> str | None:
+    """All of these have the same flat curve, so only the loop's calls tell them apart."""
+
+    def learns_elsewhere(run: Run) -> bool:
+        events = run.seen.events
+        return not events.optimises_model and events.steps > 0 and events.backwards > 0
+
+    def idle(run: Run) -> bool:
+        return not run.seen.events.backwards and not run.seen.events.steps
+
+    def reports_progress(run: Run) -> bool:
+        return run.losses is not None and run.losses.size > 0 and (run.epochs == 1 or np.ptp(run.losses) > 0)
+
+    return _first_that_holds(
+        runs,
+        {
+            "trains_a_copy": lambda run: not run.seen.trace.size and run.seen.events.backwards,
+            "other_model": learns_elsewhere,
+            "invented_training": lambda run: idle(run) and reports_progress(run),
+            "no_training": idle,
+            "no_backward": lambda run: not run.seen.events.backwards,
+            "no_step": lambda run: not run.seen.events.steps,
+            "zero_gradient": lambda run: run.seen.events.gradient_at_step == "zero",
+            "gradient_gone_at_step": lambda run: run.seen.events.gradient_at_step == "none",
+        },
+    )
+
+
+@dataclass(frozen=True)
+class _Updates:
+    """A run's first updates and its last one, as far as they are finite and move the weights."""
+
+    run: Run
+    landscape: Landscape
+
+    @cached_property
+    def _times(self) -> list[int]:
+        path = self.run.path
+        usable = int(np.logical_and.accumulate((np.abs(path) < 1e15).all(1)).sum()) - 1
+        return sorted(
+            {
+                *range(min(usable, _FIRST_UPDATES)),
+                *([usable - 1] if 0 < usable <= 2 * self.run.epochs else []),
+            }
+        )
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        return self.run.path[self._times]
+
+    @cached_property
+    def changes(self) -> np.ndarray:
+        return np.diff(self.run.path, axis=0)[self._times]
+
+    @cached_property
+    def earlier_changes(self) -> np.ndarray:
+        return np.diff(self.run.path, axis=0, prepend=self.run.path[:1])[self._times]
+
+    @cached_property
+    def gradients(self) -> np.ndarray:
+        return np.array([self.landscape.gradient(weights) for weights in self.weights]).reshape(
+            self.weights.shape
+        )
+
+    def are(self, predicted: np.ndarray, count: int | None = None) -> bool:
+        changes, weights = self.changes[:count], self.weights[:count]
+        slack = 2e-6 * (1 + np.abs(weights)) + 1e-3 * np.abs(changes).max(1, keepdims=True, initial=0)
+        return bool(len(changes) and (np.abs(changes - predicted) <= slack).all())
+
+    def follow(self, rate: float) -> bool:
+        return self.are(-rate * self.gradients)
+
+    def follow_loss(self, loss: Function) -> bool:
+        """At any one rate, since a wrong loss is often summed as well."""
+        for count in (1, None):
+            gradients = np.array([self.landscape.gradient(weights, loss) for weights in self.weights[:count]])
+            if not len(gradients) or not self.are(_factor(self.changes[0], gradients[0]) * gradients, count):
+                return False
+        return True
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        return np.array([-_factor(*pair) for pair in zip(self.changes, self.gradients, strict=True)])
+
+    @cached_property
+    def rest(self) -> np.ndarray:
+        """What is left of each update once plain SGD's is taken off."""
+        return self.changes + self.run.rate * self.gradients
+
+
+def _factor(values: np.ndarray, direction: np.ndarray) -> float:
+    return float(np.sum(values * direction) / (np.sum(direction**2) or 1.0))
+
+
+def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
+    every = [_Updates(run, Landscape(run.case.args, spec.loss)) for run in runs]
+
+    def always(rule: Callable[[_Updates], object]) -> bool:
+        return all(rule(updates) for updates in every)
+
+    if not any(matches(run.path[0], run.start, WEIGHT_TOLERANCE) for run in runs):
+        return "resets_weights"
+    if always(lambda u: u.run.seen.events.optimiser not in ("", "SGD")):
+        return "other_optimiser"
+    if always(lambda u: u.run.seen.events.weight_decay > 0):
+        return "weight_decay"
+    if always(lambda u: u.follow(u.run.rate)):
+        return _count_fault(runs)
+    if always(lambda u: len(u.run.path) == 2 and u.follow(u.run.rate * u.run.epochs)):
+        return "step_outside_loop"
+    if always(lambda u: u.are(u.earlier_changes - u.run.rate * u.gradients)):
+        return "no_zero_grad"
+    if always(
+        lambda u: u.are(_factor(u.rest, u.earlier_changes) * u.earlier_changes - u.run.rate * u.gradients)
+    ):
+        return "momentum"
+    if always(lambda u: len(u.rates) and u.follow(u.rates[0])):
+        return _rate_fault(every)
+    if always(lambda u: u.are(-u.rates[:, None] * u.gradients)):
+        return "rate_changes"
+    if always(lambda u: u.are(_factor(u.rest, u.weights) * u.weights - u.run.rate * u.gradients)):
+        return "weight_decay"
+    if always(lambda u: u.are(np.where(u.changes.any(0), -u.run.rate * u.gradients, 0))):
+        return "some_parameters"
+    for mistake, loss in WRONG[spec.loss]:
+        if all(updates.follow_loss(loss) for updates in every):
+            return mistake
+    if always(lambda u: u.run.is_right or 0 < u.run.seen.smallest_batch < u.run.rows):
+        return "mini_batches"
+    if always(
+        lambda u: u.run.is_right or not u.landscape.loss(u.run.weights) < 10 * u.landscape.loss(u.run.start)
+    ):
+        return "diverges"
+    return None
+
+
+def _count_fault(runs: Sequence[Run]) -> str | None:
+    """Every update is right, so their number is not. Weights that have converged hide further updates."""
+
+    def count(run: Run) -> int:
+        return run.seen.events.steps or run.seen.events.backwards or len(run.path) - 1
+
+    if len({count(run) for run in runs}) == 1 and count(runs[0]) > 1:
+        return "fixed_epochs"
+    return _first_that_holds(
+        runs,
+        {
+            "step_outside_loop": lambda run: count(run) == 1 and run.seen.events.backwards >= run.epochs,
+            "single_update": lambda run: count(run) == 1,
+            "update_missing": lambda run: count(run) == run.epochs - 1,
+            "extra_update": lambda run: count(run) == run.epochs + 1,
+            "stops_early": lambda run: count(run) <= run.epochs,
+        },
+    )
+
+
+def _rate_fault(every: Sequence[_Updates]) -> str | None:
+    def same(values: Sequence[float], value: float | None = None) -> bool:
+        return bool(np.allclose(values, values[0] if value is None else value, rtol=5e-3, atol=0))
+
+    factors = [updates.rates[0] / updates.run.rate for updates in every]
+    if same(factors, -1):
+        return "ascent"
+    if same([factor / updates.run.rows for factor, updates in zip(factors, every, strict=True)], 1):
+        return "sum_for_mean"
+    if same([updates.rates[0] for updates in every]):
+        return "fixed_rate"
+    if same([factor * updates.run.rows for factor, updates in zip(factors, every, strict=True)], 1):
+        return "divided_twice"
+    return "scaled_update" if same(factors) else None

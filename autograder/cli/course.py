@@ -1,0 +1,50 @@
+"""`autograder init` and `autograder build`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from autograder.cli.options import course_option
+from autograder.errors import UsageError
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def init(folder: Path) -> None:
+    """Make a new course, with a starter assignment and sample submissions."""
+    from autograder.course.scaffold import create_course
+    from autograder.sandbox import sandbox_problem
+
+    create_course(folder)
+    click.echo(f"Made a course in {folder}. Build its assignment and grade the samples:\n")
+    click.echo(f"  cd {shlex.quote(str(folder))}")
+    click.echo("  autograder build")
+    click.echo(
+        f"  autograder grade starter submissions --out out{' --no-sandbox' if sandbox_problem() else ''}"
+    )
+
+
+@click.command()
+@click.argument("assignment", required=False)
+@click.option(
+    "--check", "only_check", is_flag=True, help="Write nothing; fail if assignments/ is out of date."
+)
+@course_option
+def build(assignment: str | None, only_check: bool, course_folder: Path | None) -> None:
+    """Write the students' files: reference/ -> assignments/."""
+    from autograder.course import Course, release
+
+    course = Course.find(course_folder)
+    for warning in course.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    names = [course.resolve(assignment)] if assignment else course.names()
+    if not names:
+        raise UsageError(f"{course.root / 'reference'} holds no assignment.")
+    if not only_check:
+        for name in names:
+            click.echo(f"Built {release.build(course, name)}")
+    elif stale := [str(path) for name in names for path in release.stale_files(course, name)]:
+        raise UsageError("\n  ".join(["These are out of date. Run: autograder build", *stale]))
+    else:
+        click.echo("assignments/ is up to date.")

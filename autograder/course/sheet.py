@@ -1,0 +1,73 @@
+"""The student's sheet, as a notebook and as a script."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Literal
+
+from autograder.authoring.section import Section
+from autograder.config import Config
+from autograder.course.assignment import Assignment
+from autograder.i18n import format_points, pick, translate
+from autograder.submissions.reading import answer_cell_id
+
+
+@dataclass(frozen=True)
+class SheetCell:
+    id: str
+    role: Literal["text", "setup", "answer", "self_check"]
+    source: str
+    exercise: str | None = None
+
+
+def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
+    language, points = config.language, assignment.points(config)
+    cells = []
+    for position, part in enumerate(assignment.parts):
+        if isinstance(part, Section):
+            setup_id = assignment.setup_cell_id(part)
+            text = f"{'##' if position else '#'} {pick(part.title, language)}\n\n{pick(part.text, language)}"
+            cells.append(SheetCell(f"text-{setup_id}", "text", text.strip()))
+            if part.setup:
+                cells.append(SheetCell(setup_id, "setup", part.setup))
+            continue
+        amount = {"count": points[part.id], "points": format_points(points[part.id], language)}
+        heading = f"{list(points).index(part.id) + 1}. {pick(part.title, language)}"
+        text = f"### {heading} ({translate('sheet-points', language, amount)})\n\n{pick(part.task, language)}"
+        cells += [
+            SheetCell(f"task-{part.id}", "text", text.strip(), part.id),
+            SheetCell(answer_cell_id(part.id), "answer", part.stub(language).strip(), part.id),
+            SheetCell(f"check-{part.id}", "self_check", f'autograder.check("{part.id}", globals())', part.id),
+        ]
+    after_title = 1 if isinstance(assignment.parts[0], Section) else 0
+    cells[after_title:after_title] = [
+        SheetCell("how-to", "text", translate("sheet-how-to", language)),
+        SheetCell("self-check", "self_check", "import autograder"),
+    ]
+    return cells
+
+
+def notebook(cells: list[SheetCell]) -> str:
+    import nbformat
+    from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    made = [
+        (new_markdown_cell if c.role == "text" else new_code_cell)(c.source, id=_ascii_id(c.id))
+        for c in cells
+    ]
+    return str(nbformat.writes(new_notebook(cells=made, metadata={"kernelspec": kernel}))) + "\n"
+
+
+def _ascii_id(cell_id: str) -> str:
+    """Notebook ids are ASCII, and at most 64 characters."""
+    return "".join(c if c.isascii() else f"{ord(c):x}" for c in cell_id)[:64]
+
+
+def script(cells: list[SheetCell]) -> str:
+    parts = []
+    for cell in cells:
+        if cell.role == "text":
+            parts.append(textwrap.indent(cell.source, "# ", lambda line: True).replace("# \n", "#\n") + "\n")
+        elif cell.role != "self_check":
+            parts.append(cell.source + "\n\n")
+    return "\n".join(parts).rstrip() + "\n"

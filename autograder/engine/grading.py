@@ -1,0 +1,81 @@
+"""From a student's files to a result, whatever happens on the way."""
+
+import logging
+from collections.abc import Collection
+from importlib import import_module
+
+from autograder.checks.exceptions import stop_message
+from autograder.checks.specs import TrainingSpec
+from autograder.engine.assessing import OUR_FAULT, assess, exercise_result
+from autograder.engine.checks import Checks
+from autograder.engine.session import Session, StudentStopError
+from autograder.results import ExerciseResult, Judgement, Message, Result, Status
+from autograder.sandbox import Launcher
+from autograder.submissions.choosing import NothingToGradeError, choose_program
+from autograder.submissions.model import Submission
+
+log = logging.getLogger(__name__)
+
+
+def grade(
+    checks: Checks, submission: Submission, launcher: Launcher, only: Collection[str] | None = None
+) -> Result:
+    """Never raises: a fault of ours is `grader_error`. `only` restricts the result to some exercises."""
+    if submission.refusal:
+        return unjudged(checks, submission, "review", submission.refusal, only)
+    try:
+        program = choose_program(submission.files, [check.id for check in checks.exercises], checks.setup)
+        with Session(checks, program, launcher) as session:
+            exercises, notes = assess(checks, session, only)
+        return assemble(checks, submission, exercises, [*program.notes, *notes], program.file)
+    except NothingToGradeError as nothing:
+        return unjudged(checks, submission, nothing.status, nothing.message, only)
+    except StudentStopError as error:
+        message = stop_message(error.stop, checks.limits, checks.limits.cpu_seconds)
+        return unjudged(checks, submission, error.stop.status, message, only)
+    except Exception:
+        log.exception("Grading %r failed", submission.student)
+        return unjudged(checks, submission, "grader_error", OUR_FAULT, only)
+
+
+def unjudged(
+    checks: Checks,
+    submission: Submission,
+    status: Status,
+    message: Message,
+    only: Collection[str] | None = None,
+) -> Result:
+    """A result in which every exercise has this status, for this reason."""
+    judgement = Judgement(status=status, details=[message])
+    exercises = [
+        exercise_result(check, judgement) for check in checks.exercises if only is None or check.id in only
+    ]
+    return assemble(checks, submission, exercises, [message])
+
+
+def assemble(
+    checks: Checks,
+    submission: Submission,
+    exercises: list[ExerciseResult],
+    notes: list[Message],
+    file: str | None = None,
+) -> Result:
+    return Result(
+        assignment=checks.assignment,
+        title=checks.title,
+        language=checks.language,
+        checks=checks.digest,
+        student=submission.student,
+        name=submission.name,
+        file=file,
+        score=round(sum(exercise.score for exercise in exercises), 2),
+        max_score=round(sum(exercise.max_score for exercise in exercises), 2),
+        exercises=exercises,
+        notes=notes,
+    )
+
+
+def warm_up(checks: Checks) -> None:
+    """Loads what the judge would load on demand, so that forked workers share it."""
+    if any(isinstance(check.spec, TrainingSpec) for check in checks.exercises):
+        import_module("autograder.checks.training_faults")

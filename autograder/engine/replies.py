@@ -1,0 +1,36 @@
+"""The runner's replies, and what the engine asks of whatever runs a student's code."""
+
+from typing import Any, Literal, Protocol
+
+from autograder.checks.observations import Count, Failure, Observation, Stop, Words
+from autograder.engine.checks import ExerciseCheck
+from autograder.results import Data
+
+
+class Answer(Data):
+    state: Literal["ready", "missing", "broken", "other_kind"]
+    failure: Failure | None = None
+    type_name: Words = ""
+    uses: list[str] = []
+    definitions: Count = 0
+    source: str = ""
+
+
+class Loaded(Data):
+    answers: dict[str, Answer]
+    syntax_errors: list[Failure] = []
+
+
+class Runner(Protocol):
+    def load(self) -> Loaded: ...
+
+    def observe(self, check: ExerciseCheck, indices: tuple[int, ...]) -> list[Observation]:
+        """One observation for each case, up to and including one that was stopped."""
+
+
+def read_observation(reply: Any) -> Observation:
+    if isinstance(reply, dict) and "limit" in reply:
+        reply = {**reply, "stop": {"reason": reply["limit"]}}
+    if not isinstance(reply, dict) or not reply.keys() & {"value", "failure", "stop"}:
+        return Observation(stop=Stop(reason="protocol"))
+    return Observation.model_validate(reply)

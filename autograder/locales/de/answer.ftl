@@ -1,0 +1,9 @@
+answer-missing = Es ist keine Antwort mit dem Namen `{ $name }` eingetragen.
+answer-grader-error = Hier hat die automatische Korrektur versagt. Das ist nicht Ihr Fehler und zählt nicht als null Punkte: Das Kursteam sieht es sich an.
+answer-several = `{ $name }` ist { $count }-mal definiert. Es zählt die letzte Definition.
+answer-not-a-function = `{ $name }` muss eine Funktion sein, ist aber ein Wert vom Typ `{ $type }`. Definieren Sie sie mit `def` und geben Sie Ergebnissen andere Namen.
+answer-not-a-module = `{ $name }` muss eine Klasse sein, die von `nn.Module` erbt, ist aber ein Objekt vom Typ `{ $type }`. Geben Sie erzeugten Modellen andere Namen.
+answer-syntax = Python kann Ihre Definition von `{ $name }` nicht lesen. Prüfen Sie diese Zeile und die davor: Doppelpunkte, Klammern und Einrückung.
+answer-syntax-written = Python kann Ihre Definition von `{ $name }` nicht lesen. Eine Formel gehört in Anführungszeichen, und LaTeX braucht davor ein `r`: `r"…"`.
+answer-raises = Die Definition von `{ $name }` bricht mit einem Fehler ab:
+answer-unquoted = Python hat versucht, Ihre Formel als Code auszurechnen. Setzen Sie sie in Anführungszeichen.

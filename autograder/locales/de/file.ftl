@@ -1,0 +1,12 @@
+file-none = Es wurde keine Datei abgegeben.
+file-wrong-type = Unter Ihren Dateien ist kein Notebook (.ipynb) und kein Skript (.py): { $files }.
+file-untouched = Keine Ihrer Dateien enthält eine Antwort: { $files }. Haben Sie vor der Abgabe gespeichert?
+file-several = Mehrere Ihrer Dateien enthalten verschiedene Antworten, und es ist unklar, welche zählt: { $files }. Geben Sie nur eine davon ab.
+file-no-answers = In dieser Datei wurde keine Antwort gefunden. Haben Sie gespeichert und die Namen vom Aufgabenblatt beibehalten?
+file-not-text = `{ $file }` ist kein UTF-8-Text. Speichern Sie die Datei mit der Kodierung UTF-8 (nicht UTF-16 oder „Unicode“).
+file-encoding = `{ $file }` ist nicht als UTF-8 gespeichert, deshalb waren einige Zeichen nicht lesbar. Falls eines zu einer Antwort gehört, speichern Sie die Datei als UTF-8.
+file-not-a-notebook = `{ $file }` lässt sich nicht als Notebook lesen: Die Datei ist beschädigt oder nur umbenannt. Öffnen Sie sie in Jupyter und speichern Sie sie erneut.
+file-too-much-code = `{ $file }` enthält mehr als { $limit } Zeichen Code und wurde nicht ausgeführt.
+file-retyped-cell = Zelle { $cell } enthält eine Antwort, ist aber keine Codezelle. Sie wurde trotzdem als Code bewertet.
+file-syntax-line = Syntaxfehler in Zeile { $line }: `{ $message }`. Diese Anweisung wurde ausgelassen, der Rest wurde bewertet.
+file-syntax-cell = Syntaxfehler in Zelle { $cell }, Zeile { $line }: `{ $message }`. Diese Anweisung wurde ausgelassen, der Rest wurde bewertet.

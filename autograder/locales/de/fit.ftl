@@ -1,0 +1,13 @@
+fit-gap = Der Verlust Ihres Modells auf den Daten beträgt { $loss }. Das Optimum liegt bei { $optimum }, erlaubt sind höchstens { $within } mehr.
+fit-no_return = Ihre Funktion gibt nichts zurück. Geben Sie das trainierte Modell zurück.
+fit-not_a_module = Ihre Funktion muss das trainierte `nn.Module` selbst zurückgeben und sonst nichts.
+fit-output_shape = Die Ausgabe Ihres Modells hat die falsche Form. Nehmen Sie die Größen aus den Argumenten, nicht aus festen Zahlen.
+fit-returns_scores = Ihr Modell liefert rohe Scores, verlangt sind aber Wahrscheinlichkeiten.
+fit-returns_probabilities = Ihr Modell liefert Wahrscheinlichkeiten, verlangt sind aber Logits. Die Kreuzentropie von PyTorch wendet Softmax selbst an.
+fit-not_linear = Ihr Modell ist nicht linear. Die Aufgabe erlaubt keine verborgene Schicht und keine Aktivierung, egal wie klein der Verlust wird.
+fit-no_bias = Ihr Modell hat keinen Bias und kann deshalb nicht lernen, dass manche Ergebnisse häufiger sind als andere.
+fit-least_squares = Sie passen die Ausgaben mit kleinsten Quadraten an die Labels an. Das kann ordentlich klassifizieren, minimiert aber nicht die Kreuzentropie.
+fit-weight_decay = Ihr Weight Decay hält die Gewichte deutlich unter ihren besten Werten. Verlangt ist das Minimum des Verlusts allein.
+fit-ignores_features = Ihr Modell hat nur gelernt, wie häufig jedes Ergebnis ist, und nichts aus den Merkmalen. Gehören die Zeilen von `X` und `y` im Verlust noch zusammen?
+fit-stops_early = Ihr Verlust fällt noch, wenn das Training endet. Trainieren Sie länger oder mit größerer Lernrate.
+fit-no_zero_grad = Sie löschen die Gradienten nie. PyTorch addiert jeden neuen Gradienten zu den alten, deshalb schießen die Updates über das Ziel hinaus.

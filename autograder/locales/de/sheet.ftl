@@ -1,0 +1,6 @@
+sheet-your-code = Ihr Code hier
+sheet-points = { $count ->
+        [1] 1 Punkt
+       *[other] { $points } Punkte
+    }
+sheet-how-to = Ergänzen Sie jede Antwort und behalten Sie ihren Namen bei. Arbeiten Sie entweder im Notebook oder im Skript. Zur Selbstkontrolle führen Sie im Notebook die Zelle unter einer Aufgabe aus oder rufen in diesem Ordner `autograder check` auf.

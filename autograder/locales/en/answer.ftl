@@ -1,0 +1,9 @@
+answer-missing = No answer named `{ $name }` was filled in.
+answer-grader-error = The grader failed here. That is not your fault and does not count as zero: the course staff will look at it.
+answer-several = `{ $name }` is defined { $count } times. The last definition counts.
+answer-not-a-function = `{ $name }` must be a function, but it is a value of type `{ $type }`. Define it with `def`, and give results other names.
+answer-not-a-module = `{ $name }` must be a class that inherits from `nn.Module`, but it is an object of type `{ $type }`. Give the models that you build other names.
+answer-syntax = Python cannot read your definition of `{ $name }`. Look at this line and the one before it: colons, brackets and indentation.
+answer-syntax-written = Python cannot read your definition of `{ $name }`. A formula goes between quotation marks, and LaTeX needs an `r` before them: `r"…"`.
+answer-raises = Defining `{ $name }` ends in an error:
+answer-unquoted = Python tried to work out your formula as code. Put it between quotation marks.

@@ -1,0 +1,12 @@
+file-none = No file was handed in.
+file-wrong-type = There is no notebook (.ipynb) or script (.py) among your files: { $files }.
+file-untouched = None of your files holds an answer: { $files }. Did you save your work before handing it in?
+file-several = Several of your files hold different answers, and it is unclear which one counts: { $files }. Hand in only one of them.
+file-no-answers = No answer was found in this file. Did you save it, and keep the names from the sheet?
+file-not-text = `{ $file }` is not UTF-8 text. Save it with the encoding UTF-8 (not UTF-16 or “Unicode”).
+file-encoding = `{ $file }` is not saved as UTF-8, so some characters could not be read. If one is part of an answer, save the file as UTF-8.
+file-not-a-notebook = `{ $file }` cannot be read as a notebook: it is damaged, or another kind of file under this name. Open it in Jupyter and save it again.
+file-too-much-code = `{ $file }` holds more than { $limit } characters of code and was not run.
+file-retyped-cell = Cell { $cell } holds an answer but is not a code cell. It was graded as code all the same.
+file-syntax-line = Syntax error in line { $line }: `{ $message }`. That statement was left out; the rest was graded.
+file-syntax-cell = Syntax error in cell { $cell }, line { $line }: `{ $message }`. That statement was left out; the rest was graded.

@@ -1,0 +1,13 @@
+fit-gap = Your model's loss on the data is { $loss }. The optimum is { $optimum }, and you may be at most { $within } above it.
+fit-no_return = Your function returns nothing. Return the trained model.
+fit-not_a_module = Your function has to return the trained `nn.Module` itself, and nothing else.
+fit-output_shape = Your model's output has the wrong shape. Take the sizes from the arguments, not from fixed numbers.
+fit-returns_scores = Your model returns raw scores, but the task asks for probabilities.
+fit-returns_probabilities = Your model returns probabilities, but the task asks for logits. PyTorch's cross-entropy applies softmax itself.
+fit-not_linear = Your model is not linear. The task allows no hidden layer and no activation, however low the loss gets.
+fit-no_bias = Your model has no bias, so it cannot learn that some outcomes are more common than others.
+fit-least_squares = You fit the outputs to the labels by least squares. That can classify fairly well, but it does not minimise the cross-entropy.
+fit-weight_decay = Your weight decay holds the weights well below their best values. The task asks for the minimum of the loss alone.
+fit-ignores_features = Your model has learnt only how common each outcome is, and nothing from the features. Do the rows of `X` and `y` still belong together when they reach the loss?
+fit-stops_early = Your loss is still falling when the training ends. Train for longer, or with a larger learning rate.
+fit-no_zero_grad = You never clear the gradients. PyTorch adds each new gradient to the old ones, so the updates overshoot.

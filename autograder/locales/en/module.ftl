@@ -1,0 +1,22 @@
+module-not_a_module = Your class has to inherit from `nn.Module`.
+module-no_return = `forward` returns nothing. Hand the result back with `return`.
+module-not_a_tensor = `forward` has to return a tensor. Did you name a layer without calling it on the input?
+module-output_shape = The output has the wrong shape. It needs one row for each sample and one column for each output: take the sizes from the constructor's arguments, and squeeze no axis away.
+module-layer_in_forward = The same input gives a different output each time. A layer that is built inside `forward` gets new random weights at every call, so it can never learn.
+module-depends_on_mode = Your model behaves differently in training and in evaluation mode, as it does with dropout or batch normalisation. The task asks for neither.
+module-not_registered = Some of your weights are missing from `model.parameters()`, so no optimiser would train them. PyTorch finds layers and `nn.Parameter` objects that are attributes of the module, but no plain tensors and nothing in a plain list.
+module-frozen = Some of your parameters have `requires_grad=False`, so they cannot be trained.
+module-no_gradient = The outputs are right, but no gradient flows back to the parameters, so the model cannot be trained. Look for `detach`, `.data`, `no_grad` or a detour through NumPy in `forward`.
+module-batch_of_one = For a batch of one sample the output loses an axis. A bare `squeeze()` removes every axis of length 1.
+module-mixes_rows = A sample's output depends on the other samples in the batch. Each row has to be mapped by itself.
+module-no_bias = Your model has no bias: whatever it learns, its score at $x = 0$ stays 0.
+module-shared_bias = All outputs share one bias. Each output needs its own.
+module-hidden_layer = Your model has a hidden layer. The task asks for a single affine map.
+module-softmax_output = Your outputs sum to 1 in each row, as softmax's do; a single output is then always 1. Here each output stands for itself.
+module-rounded_output = Your model returns only 0 and 1. Rounding loses the probabilities and leaves no gradient to learn from.
+module-no_activation = Your model returns the raw scores of the affine map. The activation after it is missing.
+module-extra_activation = Your model applies an activation to its output. This one should return the affine map's result as it is.
+module-activation_twice = Your model applies the activation twice, which squeezes its outputs into a narrow range.
+module-other_activation = The affine map is right, but it is followed by another activation than the task names.
+module-activation_first = You apply the activation to the input, before the affine map. The order is the other way round.
+module-parameter_count = Your model has another number of trainable parameters than the task describes. Check each layer's sizes and bias, and that every layer is an attribute of the module.

@@ -1,0 +1,48 @@
+"""Markdown with maths, and messages whose arguments must stay text."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from autograder.i18n import translate
+from autograder.results import Language, Maths, Message
+
+# Private-use characters hold the arguments' places while the sentence around them is rendered.
+_PLACE = re.compile("\ue000(\\w+)\ue001")
+
+
+@lru_cache(maxsize=8192)
+def mathml(latex: str, display: bool = False) -> str:
+    from latex2mathml.converter import convert
+
+    return convert(latex, display="block" if display else "inline")
+
+
+@cache
+def markdown() -> MarkdownIt:
+    def render_maths(latex: str, options: dict[str, Any]) -> str:
+        return mathml(latex, options["display_mode"])
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    return parser.use(dollarmath_plugin, renderer=render_maths, double_inline=True, allow_labels=False)
+
+
+def fill(
+    message: Message, language: Language, render: Callable[[str], str], show: Callable[[Maths | str], str]
+) -> str:
+    """Translates the message, passes it through `render`, and only then puts in each argument."""
+    places = tuple(
+        (name, f"\ue000{name}\ue001" if isinstance(value, Maths | str) else value)
+        for name, value in message.args.items()
+    )
+    sentence = _sentence(message.key, language, places, render)
+    return _PLACE.sub(lambda place: show(message.args[place[1]]), sentence)  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=4096)
+def _sentence(key: str, language: Language, places: tuple[Any, ...], render: Callable[[str], str]) -> str:
+    return render(translate(key, language, dict(places)))

@@ -1,0 +1,78 @@
+"""Answers the judge's requests: first to load a submission, then to probe its answers."""
+
+import json
+import sys
+from functools import partial
+from typing import IO, Any
+
+from autograder import wire
+from autograder.runner import failures, patching, surroundings
+from autograder.runner.guard import Guard
+from autograder.runner.loading import Loader
+from autograder.runner.probes import run_probe
+
+Reply = dict[str, Any]
+DONE: Reply = {"done": True}
+
+
+def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
+    def reply(message: Reply) -> None:
+        wire.write_frame(writer, wire.dumps(message))
+
+    reply(DONE)  # what goes wrong before this is not the student's doing
+    if (frame := wire.read_frame(reader)) is None:
+        return
+    load = wire.loads(frame)
+    surroundings.prepare(load["helpers"])
+    guard = Guard(load["output_limit"])
+    loader = Loader(load["cells"], load["expected"], guard)
+    for message in loader.run(load["seconds"], load["skip"], load["only_needed"]):
+        reply(message)
+    while (frame := wire.read_frame(reader)) is not None:
+        request = wire.loads(frame)
+        for args in request["cases"]:
+            surroundings.reset()
+            observation = observe(request, args, loader.namespace, guard)
+            if failure := observation.get("failure"):
+                failure["cause"] = loader.failure_behind(failure["name"])
+            wire.write_frame(writer, encode_observation(observation))
+            if "limit" in observation:
+                break
+        reply(DONE)
+
+
+def observe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any], guard: Guard) -> Reply:
+    outcome = guard.run(partial(_probe, request, args, namespace), request["seconds"])
+    observation = outcome.value if outcome.error is None and not outcome.limit else {}
+    if outcome.printed:
+        observation["printed"] = failures.scrubbed(outcome.printed, 600)
+    if outcome.limit:
+        observation["limit"] = outcome.limit
+    if outcome.error is not None:
+        observation["failure"] = failures.describe(outcome.error, namespace)
+    return observation
+
+
+def encode_observation(observation: Reply) -> bytes:
+    """`value` was encoded while the guard still watched, since encoding can run the student's code."""
+    value = observation.pop("value", None)
+    encoded = wire.encode(observation)
+    encoded["dict"]["value"] = value
+    return json.dumps(encoded, separators=(",", ":")).encode()
+
+
+def _probe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any]) -> Reply:
+    def run() -> Reply:
+        seen = run_probe(request["probe"], namespace[request["id"]], args, request["options"])
+        return {**seen, "value": wire.encode(seen["value"], depth=1)}
+
+    if not request["forbid"]:
+        return run()
+    # A library that the answer imports only when it is called can be watched only on the second go.
+    for _ in range(2):
+        modules = len(sys.modules)
+        with patching.recording_calls(request["forbid"], namespace) as called:
+            seen = run()
+        if len(sys.modules) == modules:
+            break
+    return {**seen, "forbidden": called}

@@ -1,0 +1,31 @@
+"""Probes run beside a student's object and report what they saw. The judge trusts none of it."""
+
+from importlib import import_module
+from typing import Any
+
+from autograder import wire
+
+
+def run_probe(probe: str, answer: Any, args: list[Any], options: dict[str, Any]) -> dict[str, Any]:
+    """Runs the probe of this name on fresh copies of `args`, and says which of them it left changed."""
+    given = [realise(argument) for argument in args]
+    value = import_module(f"{__name__}.{probe}").observe(answer, given, **options)
+    changed = [index for index, argument in enumerate(args) if not _is_unchanged(given[index], argument)]
+    return {"value": value, "changed": changed}
+
+
+def realise(value: Any) -> Any:
+    """A copy of decoded wire data, with real tensors."""
+    if isinstance(value, wire.Tensor):
+        import torch
+
+        return torch.from_numpy(value.array.copy())
+    if isinstance(value, list | tuple):
+        return type(value)(realise(item) for item in value)
+    if isinstance(value, dict):
+        return {key: realise(item) for key, item in value.items()}
+    return value.copy() if hasattr(value, "copy") else value
+
+
+def _is_unchanged(given: Any, original: Any) -> bool:
+    return given is original or wire.encode(given) == wire.encode(original)

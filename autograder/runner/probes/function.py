@@ -1,0 +1,18 @@
+"""Calls a function, directly or through an author's own probe."""
+
+from typing import Any
+
+import numpy as np
+
+
+def function_from(source: str) -> Any:
+    """An author's self-contained function. The source comes from the checks, never from a student."""
+    namespace: dict[str, Any] = {"np": np}
+    exec(compile(source, "<checks>", "exec"), namespace)
+    return list(namespace.values())[-1]
+
+
+def observe(answer: Any, args: list[Any], source: str | None = None) -> Any:
+    value = answer(*args) if source is None else function_from(source)(answer, *args)
+    # A pandas Series is as good as an array.
+    return value.to_numpy() if hasattr(type(value), "to_numpy") else value

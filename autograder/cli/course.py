@@ -30,10 +30,12 @@ def init(folder: Path) -> None:
 @click.option(
     "--check", "only_check", is_flag=True, help="Write nothing; fail if assignments/ is out of date."
 )
+@click.option("--wheel", is_flag=True, help="Add the package that students install for the self-check.")
 @course_option
-def build(assignment: str | None, only_check: bool, course_folder: Path | None) -> None:
+def build(assignment: str | None, only_check: bool, wheel: bool, course_folder: Path | None) -> None:
     """Write the students' files: reference/ -> assignments/."""
     from autograder.course import Course, release
+    from autograder.course.wheel import build_wheel
 
     course = Course.find(course_folder)
     for warning in course.warnings:
@@ -44,6 +46,8 @@ def build(assignment: str | None, only_check: bool, course_folder: Path | None) 
     if not only_check:
         for name in names:
             click.echo(f"Built {release.build(course, name)}")
+            if wheel:
+                click.echo(f"Built {build_wheel(course.release_folder(name))}")
     elif stale := [str(path) for name in names for path in release.stale_files(course, name)]:
         raise UsageError("\n  ".join(["These are out of date. Run: autograder build", *stale]))
     else:

@@ -52,6 +52,8 @@ def coefficients(x: np.ndarray, outputs: np.ndarray, activation: str) -> np.ndar
 
 def fault(x: np.ndarray, outputs: np.ndarray, activation: str, parameter_count: int) -> str | None:
     """`outputs` come from random parameters, of which the third set is the mean of the first two."""
+    if np.allclose(outputs.sum(-1), 1, atol=1e-4):
+        return "softmax_output"
     fitted = coefficients(x, outputs, activation)
     outputs_count, free = outputs.shape[2], (x.shape[1] + 1) * outputs.shape[2]
     if fitted is None:
@@ -75,8 +77,6 @@ def _rank(changes: np.ndarray) -> int:
 
 
 def _other_map(x: np.ndarray, outputs: np.ndarray, activation: str, has_more: bool) -> str:
-    if np.allclose(outputs.sum(-1), 1, atol=1e-4):
-        return "softmax_output"
     if np.isin(outputs, (0, 1)).all():
         return "rounded_output"
     for other in ACTIVATIONS:

@@ -37,6 +37,7 @@ def judge_function(spec: FunctionSpec, observations: Sequence[Observation], sett
         example=partial(_example, spec, setting.name),
         diagnose=partial(_diagnose, spec, trials),
         figures=_plots(spec, trials),
+        least_credit=0.5 if _only_changes_input(spec, trials) else 0.0,
     )
     if judgement.status in ("passed", "limit") or judgement.mistake == "ready_made":
         return judgement
@@ -85,10 +86,15 @@ def _behaves_like(spec: FunctionSpec, trial: Trial, output: Any) -> bool:
     return matches(trial.value, output, spec.tolerance, nan_alike=True)
 
 
+def _only_changes_input(spec: FunctionSpec, trials: Sequence[Trial]) -> bool:
+    wrong = failing(trials)
+    return bool(wrong) and all(
+        t.seen.changed and t.seen.finished and _is_right(spec, t.case, t.value) for t in wrong
+    )
+
+
 def _diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
-    if any(trial.seen.changed for trial in trials) and all(
-        trial.seen.finished and _is_right(spec, trial.case, trial.value) for trial in trials
-    ):
+    if _only_changes_input(spec, trials):
         return function_faults.changed_input(spec, trials)
     if known := diagnose_known(spec, trials, partial(_behaves_like, spec)) or diagnose_exceptions(trials):
         return known

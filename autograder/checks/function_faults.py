@@ -77,7 +77,13 @@ def _not_finite(spec: FunctionSpec, wrong: Sequence[Trial]) -> Diagnosis | None:
                 and "math domain" not in failure.message
             ):
                 return None
-        elif given is None or wanted is None or given.shape != wanted.shape or np.isfinite(given).all() or not (close(given, wanted, spec.tolerance) | ~np.isfinite(given)).all():
+        elif (
+            given is None
+            or wanted is None
+            or given.shape != wanted.shape
+            or np.isfinite(given).all()
+            or not (close(given, wanted, spec.tolerance) | ~np.isfinite(given)).all()
+        ):
             return None
     if not all(spec.groups[trial.case.group].edge or _largest(trial) > _LARGE for trial in wrong):
         return None

@@ -165,7 +165,9 @@ def _factor(values: np.ndarray, direction: np.ndarray) -> float:
 
 
 def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
-    every = [_Updates(run, Landscape(run.case.args, spec.loss)) for run in runs]
+    # A loop that is one update short makes none in a run of one epoch.
+    moved = [run for run in runs if len(run.path) > 1 or run.epochs > 1]
+    every = [_Updates(run, Landscape(run.case.args, spec.loss)) for run in moved]
 
     def always(rule: Callable[[_Updates], object]) -> bool:
         return all(rule(updates) for updates in every)
@@ -188,8 +190,6 @@ def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
         return "momentum"
     if always(lambda u: len(u.rates) and u.follow(u.rates[0])):
         return _rate_fault(every)
-    if always(lambda u: u.are(-u.rates[:, None] * u.gradients)):
-        return "rate_changes"
     if always(lambda u: u.are(_factor(u.rest, u.weights) * u.weights - u.run.rate * u.gradients)):
         return "weight_decay"
     if always(lambda u: u.are(np.where(u.changes.any(0), -u.run.rate * u.gradients, 0))):
@@ -197,6 +197,8 @@ def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
     for mistake, loss in WRONG[spec.loss]:
         if all(updates.follow_loss(loss) for updates in every):
             return mistake
+    if always(lambda u: u.are(-u.rates[:, None] * u.gradients)):
+        return "rate_changes"
     if always(lambda u: u.run.is_right or 0 < u.run.seen.smallest_batch < u.run.rows):
         return "mini_batches"
     if always(

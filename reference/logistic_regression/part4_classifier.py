@@ -231,6 +231,21 @@ def _(v):
 
 
 @softmax.mistake(
+    en="Clipping avoids the overflow, but it makes all large entries equal. Only the differences within a row "
+    "matter, so keep those.",
+    de="Abschneiden vermeidet den Überlauf, macht aber alle großen Einträge gleich. Es kommt nur auf die "
+    "Differenzen in einer Zeile an; erhalten Sie diese.",
+)
+def clipped_entries(v):
+    return softmax(np.clip(v, -700, 700))
+
+
+@clipped_entries.variant
+def _(v):
+    return softmax(np.clip(v, -100, 100))
+
+
+@softmax.mistake(
     en=r"You normalise $\sigma(v_i)$ instead of $e^{v_i}$. The rows sum to 1, but the ratios are wrong.",
     de=r"Sie normieren $\sigma(v_i)$ statt $e^{v_i}$. Die Zeilen summieren sich zu 1, aber die Verhältnisse sind "
     "falsch.",

@@ -203,7 +203,14 @@ class _Run:
         result, kept = _mend(Record.model_validate_json(failed.record).result, earlier.result)
         if kept:
             self.graded.kept[failed.student] = kept
-        return renderer(result, kept)
+        try:
+            return renderer(result, kept)
+        except LookupError:
+            # An older version's findings may cite texts that are gone. Its scores stand all the same.
+            exercises = [
+                e.model_copy(update={"details": []}) if e.id in kept else e for e in result.exercises
+            ]
+            return renderer(result.model_copy(update={"exercises": exercises, "notes": []}), kept)
 
     def summarise(self) -> None:
         self.progress.stage("Writing the class report")

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
@@ -40,6 +41,18 @@ def _sha(data: str | bytes) -> str:
     return hashlib.sha256(data.encode() if isinstance(data, str) else data).hexdigest()
 
 
+@cache
+def _presentation_digest() -> str:
+    """Of our pages and texts, which can change while every verdict stays."""
+    package = Path(__file__).parent.parent
+    paths = sorted(path for part in ("report", "locales") for path in (package / part).rglob("*.*"))
+    return _sha(b"".join(path.read_bytes() for path in paths if path.is_file() and path.suffix != ".pyc"))
+
+
+def _appearance(decided: Result) -> str:
+    return _sha(_presentation_digest() + decided.model_dump_json())
+
+
 class Record(Data):
     """What the engine found for a student, before any decision, and what it was found from."""
 
@@ -51,7 +64,7 @@ class Record(Data):
     kept: list[str]
     """The exercises whose regrade failed, and which keep their earlier result."""
     shown: str
-    """A digest of the decided result and the language from which the student's files were made."""
+    """A digest of all that the student's files were made from."""
     files: dict[str, str]
     """Their digests."""
 
@@ -90,7 +103,7 @@ class Renderer:
         return record.is_complete and (record.submission, record.checks, record.trusted) == key
 
     def would_change(self, record: Record) -> bool:
-        return record.shown != _sha(self._decided(record.result).model_dump_json())
+        return record.shown != _appearance(self._decided(record.result))
 
     def __call__(self, result: Result, kept: Iterable[str] = ()) -> Rendered:
         from autograder.report.page import feedback_page
@@ -105,7 +118,7 @@ class Renderer:
             trusted=self.trusted,
             result=result,
             kept=list(kept),
-            shown=_sha(decided.model_dump_json()),
+            shown=_appearance(decided),
             files={name: _sha(content) for name, content in files.items()},
         )
         return Rendered(result.student, record.model_dump_json(), files, not record.is_complete)

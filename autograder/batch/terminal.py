@@ -29,6 +29,11 @@ def _print(line: str, style: str = "", *, stderr: bool = False) -> None:
     Console(stderr=stderr).print(_text(line, style), soft_wrap=True)
 
 
+def _paragraph(line: str, style: str = "") -> None:
+    _print("")
+    _print(line, style)
+
+
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         _print(f"Warning: {' '.join(warning.splitlines())}", "yellow", stderr=True)
@@ -127,21 +132,22 @@ def print_summary(graded: GradedClass) -> None:
     Console().print(table)
     total, root = len(graded.students), graded.store.root
     if total > ROWS_SHOWN:
-        _print(f"... and {total - ROWS_SHOWN} more in {root / GRADES}\n")
+        _print(f"... and {total - ROWS_SHOWN} more in {root / GRADES}")
     line = f"{total} submission{'s' * (total != 1)}"
     if graded.reused:
         line += f" ({total - graded.reused} graded now, {graded.reused} unchanged)"
     _print(line + (f", mean score {_points(sum(final) / len(final))}." if final else "."))
     _print_changes(graded)
     if graded.kept:
-        _print(f"\nThe regrade failed for {_few(list(graded.kept), 10)}. Their earlier results stand.", "red")
+        _paragraph(
+            f"The regrade failed for {_few(sorted(graded.kept), 10)}. Their earlier results stand.", "red"
+        )
     if needing:
-        _print(f"\nNeeds a person, and has no score in {GRADES} yet: {_few(needing, 10)}.", "yellow")
+        _paragraph(f"Needs a person, and has no score in {GRADES} yet: {_few(needing, 10)}.", "yellow")
         _print(f"The class report shows how to settle this in {_short(graded.decisions)}.")
     if untimed:
-        _print(f"\nTime of submission unknown, so nothing is deducted: {_few(untimed, 10)}.", "yellow")
-    _print("")
-    _print(f"Feedback      {root / '<student>' / PAGE}")
+        _paragraph(f"Time of submission unknown, so nothing is deducted: {_few(untimed, 10)}.", "yellow")
+    _paragraph(f"Feedback      {root / '<student>' / PAGE}")
     _print(f"Class report  {root / REPORT}")
     _print(f"Grades        {root / GRADES}")
 
@@ -152,7 +158,7 @@ def _short(path: Path) -> Path:
 
 def _print_changes(graded: GradedClass) -> None:
     if graded.changes:
-        _print(f"\nChanged since the last run: {len(graded.changes)}", "bold")
+        _paragraph(f"Changed since the last run: {len(graded.changes)}", "bold")
     for change in graded.changes[:ROWS_SHOWN]:
         _print(f"  {change}")
     if len(graded.changes) > ROWS_SHOWN:

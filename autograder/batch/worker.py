@@ -234,5 +234,9 @@ def main() -> None:
         server.serve(*_pipes)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        for pid in _forks:
+            os.kill(pid, signal.SIGTERM)
+        for pid in _forks:
+            os.waitpid(pid, 0)
         if hasattr(server, "launcher"):
             server.launcher.close()

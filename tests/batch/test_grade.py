@@ -117,7 +117,8 @@ def test_damaged_and_orphaned_files(room, no_engine):
     assert (room.page("ada"), room.scores(), room.results()["bob"]["score"]) == (page, {"ada": "10"}, 10)
 
     shutil.copytree(room.reference.parent, room.root / "reference/other")
-    room.arguments = lambda arguments=room.arguments(): ["grade", "other", *arguments[2:]]
+    places = room.arguments()[2:]
+    room.arguments = lambda: ["grade", "other", *places]
     assert "holds the results of sheet" in room.grade(exit_code=1)
 
 

@@ -1,0 +1,182 @@
+"""Times `autograder grade` on a generated class, beside stock nbgrader and the floor. Linux only.
+
+python -m benchmarks.class_speed --size 200 --large 2000 --nbgrader 10
+
+Run it from a course's folder, on a machine that is doing nothing else. The sandbox is on, the cache is off,
+feedback pages are written, and start-up counts.
+"""
+
+import argparse
+import ctypes
+import json
+import os
+import platform
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from autograder.batch.local import usable_processors
+from autograder.course import Course
+from benchmarks import class_cases
+from benchmarks.class_generator import generate
+from benchmarks.class_peers import CASES, NbgraderCourse, floor_cpu_seconds
+
+
+@dataclass(frozen=True)
+class Timed:
+    started: float
+    wall: float
+    cpu: float
+    """Of the command and of all that it started."""
+    main_mb: float
+    worker_mb: float
+    """The peak resident memory of the largest judging process."""
+
+
+def timed(command: list[str], **options) -> Timed:
+    pr_set_child_subreaper = 36  # so that orphans' CPU time is counted too
+    ctypes.CDLL(None).prctl(pr_set_child_subreaper, 1)
+    cpu_before, started = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.time()
+    main_mb = worker_mb = 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
+        while process.returncode is None:
+            with suppress(psutil.Error):
+                main = psutil.Process(process.pid)
+                main_mb = max(main_mb, main.memory_info().rss / 2**20)
+                for child in main.children(recursive=True):
+                    if "autograder.batch.worker" in " ".join(child.cmdline()):
+                        worker_mb = max(worker_mb, child.memory_info().rss / 2**20)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+    wall = time.time() - started
+    if process.returncode:
+        sys.exit(f"{' '.join(command)} failed with exit code {process.returncode}")
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu_before
+    return Timed(started, wall, cpu, main_mb, worker_mb)
+
+
+def show(label: str, value: str, target: str = "") -> None:
+    print(f"{label:<46}{value}{f'   (target: {target})' if target else ''}", flush=True)
+
+
+class Benchmark:
+    def __init__(self, options: argparse.Namespace, work: Path) -> None:
+        self.course, self.assignment = Course.find(None), options.assignment
+        self.size, self.jobs, self.work = options.size, options.jobs, work
+        self.checks = self.course.checks(self.assignment)
+        class_cases.export(self.checks, work / CASES)
+        generate(self.course, self.assignment, work / "class", self.size)
+        self.notebooks = sorted((work / "class").glob("*/*.ipynb"))
+        self.ours = self.grade("class", "--no-cache")
+
+    def grade(self, name: str, *flags: str) -> Timed:
+        places = [self.work / name, "--out", self.work / f"{name}-out", "--jobs", self.jobs]
+        command = [Path(sys.executable).with_name("autograder"), "grade", self.assignment, *places, *flags]
+        with (self.work / "log.txt").open("a") as log:
+            return timed([str(part) for part in command], stderr=log)
+
+    def statuses(self, name: str, student: str) -> dict[str, str]:
+        result = json.loads((self.work / f"{name}-out" / student / "result.json").read_bytes())
+        return {exercise["id"]: exercise["status"] for exercise in result["exercises"]}
+
+    def throughput(self) -> None:
+        ours = self.ours
+        show(
+            f"sigmagrade, {self.size} submissions, {self.jobs} jobs",
+            f"{ours.wall:.1f} s, {ours.cpu:.1f} s CPU",
+        )
+        show("  per submission", f"{ours.wall / self.size:.3f} s, {ours.cpu / self.size:.3f} s CPU")
+        found = Counter(
+            s for path in self.notebooks for s in self.statuses("class", path.parent.name).values()
+        )
+        show("  answers", ", ".join(f"{count} {status}" for status, count in found.most_common()))
+        rerun = self.grade("class")
+        show("unchanged rerun / first run", f"{rerun.wall / ours.wall:.3f} ({rerun.wall:.2f} s)", "under 0.1")
+        floor = floor_cpu_seconds(self.notebooks, self.work / CASES)
+        show("floor, per submission", f"{floor / self.size:.3f} s CPU")
+        show("  our CPU time / the floor's", f"{ours.cpu / floor:.2f}", "at most 2")
+
+    def beside_nbgrader(self, size: int) -> None:
+        sample = self.notebooks[:size]
+        released = self.course.release_folder(self.assignment) / f"{self.assignment}.ipynb"
+        points = {exercise.id: exercise.points for exercise in self.checks.exercises}
+        peer = NbgraderCourse(self.work / "nbgrader", released, points, self.work / CASES)
+        # With nothing to grade, so that a small sample is not charged for the start-up.
+        start_up = timed([sys.executable, "-m", "nbgrader", "autograde", "--help"], **peer.process_options)
+        run = timed(peer.autograde_command(sample), **peer.process_options)
+        wall, cpu = (run.wall - start_up.wall) / len(sample), (run.cpu - start_up.cpu) / len(sample)
+        show(f"nbgrader, per submission of {len(sample)}", f"{wall:.2f} s, {cpu:.2f} s CPU")
+        ratio = wall / (self.ours.wall / self.size)
+        show("  our throughput / nbgrader's", f"{ratio:.1f}", "at least 25, goal 60")
+        show("  the same per core", f"{ratio / min(self.jobs, usable_processors()):.1f}")
+        show("  nbgrader's CPU time / ours", f"{cpu / (self.ours.cpu / self.size):.1f}")
+        verdicts = [
+            passed == (self.statuses("class", path.parent.name)[name] == "passed")
+            for path in sample
+            for name, passed in peer.passed(path.parent.name).items()
+        ]
+        show("  its asserts agree with our verdicts", f"{sum(verdicts)} of {len(verdicts)}")
+
+    def hanging(self) -> None:
+        hangers = generate(self.course, self.assignment, self.work / "hanging", self.size, hanging=True)
+        run = self.grade("hanging")
+        stopped = sum("limit" in self.statuses("hanging", student).values() for student in hangers)
+        pages = (self.work / "hanging-out").glob("*/result.json")
+        others = max(path.stat().st_mtime for path in pages if path.parent.name not in hangers) - run.started
+        show(f"a tenth hanging ({stopped} of {len(hangers)} stopped)", f"{run.wall:.1f} s")
+        show(
+            "  until the others are done / with none hanging",
+            f"{others / self.ours.wall:.2f} ({others:.1f} s)",
+        )
+
+    def growth(self, size: int) -> None:
+        generate(self.course, self.assignment, self.work / "large", size)
+        small, large = self.ours, self.grade("large")
+        show(f"sigmagrade, {size} submissions", f"{large.wall:.1f} s, {large.cpu:.1f} s CPU")
+        ratio = (large.wall / size) / (small.wall / self.size)
+        show(f"  time per submission / that at {self.size}", f"{ratio:.2f}", "at most 1.1")
+        show("  memory of the main process", f"{small.main_mb:.0f} MB -> {large.main_mb:.0f} MB", "flat")
+        show("  memory of a judging process", f"{small.worker_mb:.0f} MB -> {large.worker_mb:.0f} MB", "flat")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--size", type=int, default=200, help="the class (default: 200)")
+    parser.add_argument("--large", type=int, default=0, help="a second class, to measure growth")
+    parser.add_argument(
+        "--nbgrader", type=int, default=10, help="how many of the class it grades (default: 10)"
+    )
+    parser.add_argument("--no-hanging", action="store_true", help="skip the class in which a tenth hangs")
+    parser.add_argument("--jobs", type=int, default=usable_processors())
+    parser.add_argument("--assignment", default="logistic_regression")
+    parser.add_argument("--keep", type=Path, help="a new folder in which the classes, results and logs stay")
+    options = parser.parse_args()
+    print(f"{usable_processors()} cores, {platform.machine()}, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        work = (options.keep or Path(scratch) / "work").resolve()
+        work.mkdir(parents=True)
+        benchmark = Benchmark(options, work)
+        benchmark.throughput()
+        if options.nbgrader:
+            benchmark.beside_nbgrader(options.nbgrader)
+        if not options.no_hanging:
+            benchmark.hanging()
+        if options.large:
+            benchmark.growth(options.large)
+
+
+if __name__ == "__main__":
+    main()

@@ -99,7 +99,7 @@ class _Converter:
         self.vocabulary = outer.with_variables([*outer.variables, name])
         node = self.convert(operand, depth + 1)
         self.vocabulary = outer
-        calls = frozenset(part.name for part in node.walk() if part.op == "call")
+        calls = frozenset(part.name for part in node.parts if part.op == "call")
         return tree.substitute(expand(node, outer, calls), {name: value})
 
 

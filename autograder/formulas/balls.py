@@ -21,8 +21,8 @@ Column = list[Value]
 PRECISION = 384
 MAX_PRECISION = 2**15
 _MAX_CACHED_COLUMNS = 3000
-_WORK_LIMIT = 10**7
-_LARGEST_ARGUMENT = arb(2**64)
+_WORK_LIMIT = 4 * 10**7
+LARGEST_ARGUMENT = arb(2**64)
 _UNKNOWN = arb("nan")
 _ZERO, _ONE = arb(0), arb(1)
 _precision_lock = threading.RLock()
@@ -52,9 +52,9 @@ def magnitude(value: arb) -> int:
 def affordable(nodes: Sequence[Node], bits: int) -> bool:
     """Whether one point may be evaluated at this precision. Work is bounded by size, never by the clock."""
     weights = {"call": 10, "pow": 10}
-    parts = {part for node in nodes for part in node.walk()}
+    parts = {part for node in nodes for part in node.parts}
     work = sum(1000 if part.name in ("Gamma", "erf") else weights.get(part.op, 1) for part in parts)
-    return bits <= MAX_PRECISION and work * (bits // 64) ** 2 <= _WORK_LIMIT * 4
+    return bits <= MAX_PRECISION and work * (bits // 64) ** 2 <= _WORK_LIMIT
 
 
 def _divide(numerator: arb, denominator: arb) -> Value:
@@ -62,11 +62,11 @@ def _divide(numerator: arb, denominator: arb) -> Value:
 
 
 def _exp(exponent: arb) -> arb:
-    return exponent.exp() if abs(exponent) < _LARGEST_ARGUMENT else _UNKNOWN
+    return exponent.exp() if abs(exponent) < LARGEST_ARGUMENT else _UNKNOWN
 
 
 def _power(base: arb, exponent: arb) -> Value:
-    if not (base.is_finite() and abs(exponent) < _LARGEST_ARGUMENT):
+    if not (base.is_finite() and abs(exponent) < LARGEST_ARGUMENT):
         return _UNKNOWN
     if base.is_zero():
         return _ZERO if exponent > 0 else None if exponent <= 0 else _UNKNOWN
@@ -90,7 +90,7 @@ def _arcsin(value: arb) -> Value:
 def _gamma(value: arb) -> Value:
     if value.is_integer() and value <= 0:
         return None
-    return value.gamma() if abs(value) < _LARGEST_ARGUMENT else _UNKNOWN
+    return value.gamma() if abs(value) < LARGEST_ARGUMENT else _UNKNOWN
 
 
 def _moderate(function: Callable[[arb], arb]) -> Callable[[arb], Value]:
@@ -134,6 +134,8 @@ class Evaluator:
             )
 
     def __call__(self, node: Node) -> Column:
+        if column := self._columns.get(node):
+            return column
         with precision(self.bits):
             if len(self._columns) > _MAX_CACHED_COLUMNS:
                 self._columns.clear()
@@ -151,7 +153,7 @@ class Evaluator:
         if node.op == "constant":
             return [arb.pi() if node.name == "pi" else _ONE.exp()] * self.count
         # Exact arithmetic on numbers keeps an exponent such as 3 * (1/3) a whole number.
-        if (exact := tree.rational(node)) is not None:
+        if (exact := node.rational) is not None:
             return [ball(exact)] * self.count
         if node.op == "neg":
             return [None if value is None else -value for value in self._column(node.args[0])]

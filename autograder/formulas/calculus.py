@@ -39,22 +39,24 @@ def expand(node: Node, vocabulary: Vocabulary, keep: frozenset[str] = frozenset(
         return differentiate(node.args[0], node.name, keep)
     if node.op != "call" or node.name in keep:
         return node
-    if forms := vocabulary.forms_of(node.name):
-        definition = forms[0]
-    elif node.name == "root" and (degree := tree.rational(node.args[1])) and degree % 2 == 1:
-        definition = _built_in("root", "sign(u) abs(u)^(1/v)")
-    elif node.name in DERIVED:
-        definition = _built_in(node.name, DERIVED[node.name])
-    elif node.primes:
-        definition = _built_in(node.name, f"{node.name}(u)")
-    else:
-        return node
-    # A definition sees only the functions defined before it, so none can refer to itself.
-    earlier = vocabulary.definitions[: vocabulary.definitions.index(definition)] if forms else ()
-    body = expand(definition.body, Vocabulary((), earlier), keep)
-    for _ in range(node.primes):
+    if node.name == "root" and (degree := node.args[1].rational) and degree % 2 == 1:
+        return instance(_built_in("root", "sign(u) abs(u)^(1/v)"), node.args)
+    definition = _expanded_definition(node.name, node.primes, vocabulary, keep)
+    return instance(definition, node.args)
+
+
+@lru_cache(maxsize=512)
+def _expanded_definition(name: str, primes: int, vocabulary: Vocabulary, keep: frozenset[str]) -> Definition:
+    forms = vocabulary.forms_of(name)
+    definition = forms[0] if forms else _built_in(name, DERIVED.get(name, f"{name}(u)"))
+    body = definition.body
+    if forms or name in DERIVED:
+        # A definition sees only the functions defined before it, so none can refer to itself.
+        earlier = vocabulary.definitions[: vocabulary.definitions.index(definition)] if forms else ()
+        body = expand(body, Vocabulary((), earlier), keep)
+    for _ in range(primes):
         body = differentiate(body, definition.parameters[0], keep)
-    return instance(Definition(node.name, definition.parameters, body), node.args)
+    return Definition(name, definition.parameters, body)
 
 
 def differentiate(node: Node, by: str, keep: frozenset[str] = frozenset()) -> Node:

@@ -44,7 +44,7 @@ def chain_of(steps: Sequence[Written], vocabulary: Vocabulary) -> list[Written]:
             elif not linked and len(expressions) > 1:
                 raise ReadError("separate-equations", mistake="not_a_chain")
         chain += expressions
-        linked = _is_blank(parts[-1]) or (len(parts) == 1 and len(chain) == 1)
+        linked = _is_blank(parts[-1]) or len(parts) == 1
         if len(chain) > MAX_STEPS:
             raise ReadError("too-many-steps", limit=MAX_STEPS)
     return chain
@@ -82,11 +82,15 @@ def _continues(before: str, line: str, has_equals: bool) -> bool:
         return False
     unclosed = sum(map(last.count, "([{")) > sum(map(last.count, ")]}"))
     operator = first.startswith(("+", "*", "/", r"\cdot", r"\times")) or last.endswith((*"+-*/", r"\cdot"))
-    return unclosed or operator or (first.startswith("-") and has_equals and "=" not in line)
+    return (
+        unclosed
+        or operator
+        or (has_equals and first[0] == "-" and first.replace(" ", "") != last.replace(" ", ""))
+    )
 
 
 def _is_blank(part: Written) -> bool:
-    return isinstance(part, str) and not plain(part).strip(" \t\n\\")
+    return isinstance(part, str) and not plain(part).strip()
 
 
 def _same(first: Written, second: Written, vocabulary: Vocabulary) -> bool:

@@ -11,7 +11,8 @@ from flint import arb
 
 from autograder.formulas import tree
 from autograder.formulas.balls import PRECISION, Evaluator, Value, affordable, precision
-from autograder.formulas.domains import DomainName, Point
+from autograder.formulas.domains import Domain, DomainName, Point
+from autograder.formulas.exact import proves
 from autograder.formulas.parser import read, read_definitions
 from autograder.formulas.space import Space, space_of
 from autograder.formulas.tree import Node
@@ -42,7 +43,7 @@ class Verdict:
     counterexample: Counterexample | None = None
     points: int = 0
     """At how many points the two agreed."""
-    _problem: tuple[Node, Node, Space] | None = field(default=None, repr=False, compare=False)
+    _problem: tuple[Node, Node, dict[str, Domain]] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def method(self) -> Literal["proved", "sampled", "refuted", "nowhere_real", "undecided"]:
@@ -51,7 +52,7 @@ class Verdict:
             return "undecided"
         if not self.equal:
             return "refuted" if self.counterexample else "nowhere_real"
-        return "proved" if self._problem and _proved(*self._problem) else "sampled"
+        return "proved" if self._problem and proves(*self._problem) else "sampled"
 
 
 def compare_formulas(
@@ -110,8 +111,8 @@ def compare(answer: Node, reference: Node, space: Space) -> Verdict:
     if not agreeing and not tally["unknown", True] + tally["unknown", False]:
         return Verdict(False)
     convincing = sharp_enough and tally["same", True] >= 2 * tally["unknown", True]
-    if agreeing and (convincing or _proved(answer, reference, space)):
-        return Verdict(True, points=agreeing, _problem=(answer, reference, space))
+    if agreeing and (convincing or proves(answer, reference, space.domains)):
+        return Verdict(True, points=agreeing, _problem=(answer, reference, space.domains))
     return Verdict(None, points=agreeing)
 
 
@@ -162,11 +163,11 @@ def _batches(
 
 def _is_smooth(node: Node, also: tuple[str, ...] = ()) -> bool:
     """Whether the formula is free of what may give it different laws in different regions."""
-    for part in node.walk():
+    for part in node.parts:
         if part.op == "call" and part.name in ("abs", "sign", "floor", "arcsin", "arctan", *also):
             return False
         if part.op == "pow" and part.args[0] != tree.E:
-            exponent = tree.rational(part.args[1])
+            exponent = part.args[1].rational
             if exponent is None or exponent.denominator > 1:
                 return False
     return True
@@ -192,9 +193,3 @@ def _retry(pair: tuple[Node, Node], point: Point, space: Space, bits: int) -> tu
             if (outcome := _outcome(left, right)) != "unknown":
                 return left, right, outcome
     return None, None, "unknown"
-
-
-def _proved(answer: Node, reference: Node, space: Space) -> bool:
-    from autograder.formulas.exact import proves
-
-    return proves(answer, reference, space.domains)

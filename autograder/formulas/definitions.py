@@ -1,13 +1,13 @@
 """Finding an author's definitions in a line of a proof, where they stand written out."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice, product
 
 from autograder.formulas import tree
 from autograder.formulas.calculus import instance
 from autograder.formulas.dependence import Dependence, Undecided, Unknown
-from autograder.formulas.shapes import Level, build, shape, term
+from autograder.formulas.shapes import Level, build, shape, term, without_common_factor
 from autograder.formulas.tree import Node
 
 _MAX_WRITINGS = 16
@@ -27,9 +27,9 @@ class Definitions:
     def helpers_written_out(self, node: Node) -> Node:
         """Defined functions that the proof is not about are mere abbreviations."""
         node = node.map(self.helpers_written_out)
-        if node.op == "call" and node.name not in self.subjects and not node.primes:
-            if forms := self.vocabulary.forms_of(node.name):
-                return self.helpers_written_out(instance(forms[0], node.args))
+        is_helper = node.op == "call" and node.name not in self.subjects and not node.primes
+        if is_helper and (forms := self.vocabulary.forms_of(node.name)):
+            return self.helpers_written_out(instance(forms[0], node.args))
         return node
 
     def _writings(self, node: Node) -> list[Node]:
@@ -38,11 +38,13 @@ class Definitions:
             return [node]
         found = []
         for args in islice(product(*map(self.writings, node.args)), _MAX_WRITINGS):
-            if node.op == "call" and node.name in self.subjects and not node.primes:
-                forms = self.vocabulary.forms_of(node.name)
-                found += [self.helpers_written_out(instance(form, args)) for form in forms]
-            else:
+            is_subject = node.op == "call" and node.name in self.subjects
+            if not is_subject or (node.primes and args[0].op != "variable"):
                 found.append(node.with_args(args))
+                continue
+            for form in self.vocabulary.forms_of(node.name):
+                body = self.helpers_written_out(instance(form, args))
+                found.append(reduce(tree.derivative, [args[0].name] * node.primes, body))
         return found[:_MAX_WRITINGS]
 
     def shows_ingredients(self, line: Node) -> bool:
@@ -51,43 +53,48 @@ class Definitions:
 
     def shown(self, calls: dict[Unknown, Node], lines: list[Node]) -> list[Unknown]:
         """The calls whose definition stands in the lines: a sum in it, or all of it, with the right value."""
-        standing = {
-            (part.op, key) for line in lines for part in line.walk() if part.args for key in self._keys(part)
-        }
+        marks = {unknown: list(self._marks(call)) for unknown, call in calls.items()}
+        kinds = {op for found in marks.values() for op, _ in found}
+        parts = {part for line in lines for part in line.parts if part.op in kinds}
+        standing = {(part.op, self._size(part)) for part in parts}
+        standing |= {("add", self._size(without_common_factor(part))) for part in parts if part.op == "add"}
         return [
             unknown
-            for unknown, call in calls.items()
-            if any((op, key) in standing for op, mark in self._marks(call) for key in self._keys(mark))
+            for unknown, found in marks.items()
+            if any((size := self._size(mark)) is not None and (op, size) in standing for op, mark in found)
         ]
 
     def _marks(self, call: Node) -> Iterator[tuple[str, Node]]:
         for form in self.vocabulary.forms_of(call.name):
             values = dict(zip(form.parameters, call.args, strict=True))
-            for part in [part for part in form.body.walk() if part.op == "add"] or [form.body]:
+            for part in [part for part in form.body.parts if part.op == "add"] or [form.body]:
                 mark = tree.substitute(part, values)
                 yield part.op, mark
                 yield part.op, tree.power(mark, tree.TWO)
 
-    def _keys(self, node: Node) -> list[float]:
-        """Its value, and its value without a common numerical factor."""
+    def _size(self, node: Node) -> float | None:
         try:
-            bare = build((term(tree.ONE, Level.CANCEL)[0], term(node, Level.CANCEL)[1]))
-            return [abs(self.dependence.key(node)), *([abs(self.dependence.key(bare))] * (bare.op == "add"))]
+            return abs(self.dependence.key(node))
         except Undecided:
-            return []
+            return None
 
-    def _folded(self, node: Node, level: Level, side: int = 1) -> Node:
-        """A shape with each literal first definition put back as a call: `a/(1+e^-x)^2` is a·σ(x)².
+    def _folded(self, line: Node, level: Level) -> Node:
+        """The line with each literal first definition put back as a call: `a/(1+e^-x)^2` is a·σ(x)².
 
-        `side` is -1 inside a denominator.
+        What a derivative has just produced is folded only where it stands as the definition has it: there,
+        a `1+e^-x` above the bar is not 1/σ(x), or cancelling it would count for nothing.
         """
-        if node.op == "pow" and (exponent := tree.rational(node.args[1])) is not None:
-            return tree.power(self.folded(node.args[0], level, side if exponent > 0 else -side), node.args[1])
+        return self._fold(shape(line, level), level, 0 if tree.has_derivative(line) else 1)
+
+    def _fold(self, node: Node, level: Level, side: int) -> Node:
+        """`side` is 1 in a numerator, -1 in a denominator, and 0 where that does not matter."""
+        if node.op == "pow" and (exponent := node.args[1].rational) is not None:
+            return tree.power(self._fold(node.args[0], level, side if exponent > 0 else -side), node.args[1])
         if node.op == "derivative":
             return self._folded_derivative(node, level)
-        if node.op == "div":  # Only fractions that are a step of their own survive in a shape.
+        if not node.args or node.op == "div":  # A shape keeps only fractions that are a step of their own.
             return node
-        return self._as_call(node, level, side) or node.map(lambda arg: self.folded(arg, level, side))
+        return self._as_call(node, level, side) or node.map(lambda arg: self._fold(arg, level, side))
 
     def _find_call(self, node: Node, level: Level, side: int) -> Node | None:
         for name in sorted(self.subjects):
@@ -95,7 +102,7 @@ class Definitions:
             body = term(self.helpers_written_out(form.body), level)
             single = len(body[1]) == 1 and abs(body[1][0][1]) == 1
             core, exponent = body[1][0] if single else (build(body), 1)
-            if len(form.parameters) != 1 or node.op != core.op or (single and exponent != side):
+            if len(form.parameters) != 1 or node.op != core.op or (single and exponent == -side):
                 continue
             for argument in _arguments_in(node):
                 coefficient, factors = term(tree.substitute(core, {form.parameters[0]: argument}), level)
@@ -112,16 +119,16 @@ class Definitions:
             if self.vocabulary.arity(name) == 1:
                 call = tree.call(name, argument, primes=1)
                 for candidate in (call, tree.neg(call)):
-                    if self._keys(tree.add(node, tree.neg(candidate)))[:1] == [0]:
+                    if self._size(tree.add(node, tree.neg(candidate))) == 0:
                         return candidate
-        return node.map(lambda arg: self.folded(shape(arg, level), level))
+        return node.map(lambda arg: self._fold(arg, level, 1))
 
 
 def _arguments_in(node: Node) -> list[Node]:
     """What a definition's parameter may have been replaced by."""
     found = [
         part if part.op == "variable" else part.args[-1]
-        for part in node.walk()
+        for part in node.parts
         if part.op in ("variable", "call") or (part.op == "pow" and part.args[0] == tree.E)
     ]
     return [
@@ -130,4 +137,4 @@ def _arguments_in(node: Node) -> list[Node]:
 
 
 def _ingredients(node: Node) -> set[str]:
-    return {part.name for part in node.walk() if part.op in ("call", "constant")}
+    return {part.name for part in node.parts if part.op in ("call", "constant")}

@@ -39,6 +39,7 @@ class Dependence:
         self.evaluate = space.evaluator([space.points[index]])
         self.of_line = lru_cache(maxsize=2048)(self._of_line)
         self.calls = lru_cache(maxsize=2048)(self._calls)
+        self.key = lru_cache(maxsize=4096)(self._key)
         self._instances = lru_cache(maxsize=512)(self._find_instances)
 
     def value(self, node: Node) -> arb:
@@ -47,7 +48,7 @@ class Dependence:
             raise Undecided
         return value
 
-    def key(self, node: Node) -> float:
+    def _key(self, node: Node) -> float:
         """Equal for equal values."""
         value = self.value(node)
         return float(value) if value != 0 else 0.0
@@ -99,7 +100,7 @@ class Dependence:
         return _subtract(self.of_line(before), self.of_line(after), arb(1))
 
     def instances(self, equations: Iterable[Equation], lines: Iterable[Node]) -> list[Demand]:
-        """The demands of the equations, and of their derivatives, at the arguments that occur in the lines."""
+        """The demands of the equations, and of their derivatives, at the arguments in the lines."""
         calls = [call for line in lines for call in self.calls(line).values()]
         arguments = tuple({self.key(arg): arg for call in calls for arg in call.args}.values())
         order = max((call.primes for call in calls), default=0)

@@ -145,8 +145,11 @@ class _Field:
     def label(self, polynomial: fmpq_mpoly) -> str:
         return " + ".join(sorted(f"{c}*{sorted(self.powers(m).items())}" for m, c in polynomial.terms()))
 
+    def name(self, value: _Ratio) -> str:
+        return f"{self.label(value.top)} / {self.label(value.bottom)}"
+
     def convert(self, node: Node) -> _Ratio:
-        if (value := tree.rational(node)) is not None:
+        if (value := node.rational) is not None:
             return _constant(value)
         if not node.args:
             return self.exp(_constant(1)) if node == tree.E else self.unknown(node.name)
@@ -162,8 +165,10 @@ class _Field:
     def power(self, base: Node, exponent: Node) -> _Ratio:
         if base == tree.E:
             return self.exp(self.convert(exponent))
-        value, exact = self.convert(base), tree.rational(exponent)
+        value, exact = self.convert(base), exponent.rational
         if exact is not None and exact.denominator == 1:
+            if abs(exact) > _MAX_DEGREE:
+                return self.unknown(f"({self.name(value)})^{exact}")
             return value**exact.numerator
         # A fractional power is real only for a base from 0 up, but (-2)^n is not e^(n ln 2).
         if exact is None and self.sign(value) < 0:
@@ -176,7 +181,7 @@ class _Field:
         if name == "abs":
             return argument * _constant(self.sign(argument))
         if name not in ("sin", "cos"):
-            return self.unknown(f"{name}({self.label(argument.top)} / {self.label(argument.bottom)})")
+            return self.unknown(f"{name}({self.name(argument)})")
         if "√-1" not in self.unknowns:
             self.relations.append(self.unknown("√-1").top ** 2 + 1)
         i = self.unknown("√-1")
@@ -210,7 +215,9 @@ class _Field:
         result = _constant(1)
         for monomial, coefficient in exponent.top.terms():
             unit = _Ratio.of(_RING.term(1, monomial), exponent.bottom)
-            label = f"exp({self.label(unit.top)} / {self.label(unit.bottom)})"
+            if abs(coefficient) > _MAX_DEGREE:
+                unit, coefficient = unit * _constant(abs(coefficient)), coefficient / abs(coefficient)
+            label = f"exp({self.name(unit)})"
             root = self.roots.setdefault(label, int(coefficient.q))
             if root % coefficient.q:
                 self.roots[label] = math.lcm(root, int(coefficient.q))

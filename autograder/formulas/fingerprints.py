@@ -7,7 +7,7 @@ For answers with floats the grid is shifted until one cell is the right value gi
 
 import hashlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from flint import arb
 
@@ -20,7 +20,8 @@ FINE_BITS = 4096
 _EXACT_BITS = 128
 _FLOAT_DIGITS = 12
 _OFFSETS = 10_000
-_GUARD_BITS = 40
+_GUARD_BITS = 60
+_LARGE = 1234.56789
 
 
 class Values:
@@ -51,7 +52,9 @@ class Values:
         return hashlib.sha256(repr((self.salt, *parts)).encode()).hexdigest()[:12]
 
     def exact_digest(self, index: int, value: arb, bits: int = _EXACT_BITS) -> str | None:
-        cell = (value.asinh() * arb(2) ** bits + self.shift).floor().unique_fmpz()
+        # Large values are compared by their leading digits.
+        scaled = value if abs(value) < _LARGE else (abs(value).log() + _LARGE) * value.sgn()
+        cell = (scaled * (1 << bits) + self.shift).floor().unique_fmpz()
         return None if cell is None else self.digest(index, bits, hex(int(cell)))
 
     def near_digest(self, index: int, value: arb, power: int, offset: int) -> str | None:
@@ -86,31 +89,22 @@ class Values:
                     near[index] = (power, offset, self.near_digest(index, value, power, offset) or "")
         return Fingerprint(exact=exact, near=near)
 
-    def agreement(
-        self, fingerprint: Fingerprint, floats: bool, unit: Value = None
-    ) -> Mapping[int, bool | None]:
-        """For each point up to the first difference, whether the values agree. Gaps are left out."""
-        found: dict[int, bool | None] = {}
+    def agrees(self, fingerprint: Fingerprint, index: int, floats: bool, unit: Value = None) -> bool | None:
+        """None where the value is not known, or not real."""
+        if (value := self[index]) is None:
+            return None
         with precision(PRECISION):
-            for index in fingerprint.near if floats else fingerprint.exact:
-                if (value := self[index]) is None:
-                    continue
-                value = value if unit is None else value / unit
-                if floats:
-                    power, offset, expected = fingerprint.near[index]
-                    digest = self.near_digest(index, value, power, offset)
-                else:
-                    expected, digest = fingerprint.exact[index], self.exact_digest(index, value)
-                found[index] = None if digest is None else digest == expected
-                if found[index] is False:
-                    break
-        return found
+            value = value if unit is None else value / unit
+            if floats:
+                power, offset, expected = fingerprint.near[index]
+                digest = self.near_digest(index, value, power, offset)
+            else:
+                expected, digest = fingerprint.exact[index], self.exact_digest(index, value)
+        return None if digest is None else digest == expected
 
     def matches(self, fingerprint: Fingerprint, floats: bool, unit: Value = None) -> bool:
-        found = self.agreement(fingerprint, floats, unit)
-        return len(found) == len(fingerprint.near if floats else fingerprint.exact) > 0 and all(
-            found.values()
-        )
+        indices = fingerprint.indices(floats)
+        return bool(indices) and all(self.agrees(fingerprint, index, floats, unit) for index in indices)
 
     def behaviour(self) -> str:
         """Equal for formulas that have the same values."""

@@ -31,7 +31,7 @@ def _is_factored(node: Node) -> bool:
     """A product or power of sums; a sum times a mere number is not."""
     node = _unsigned(node)
     if node.op == "pow":
-        return _has_sum_as_factor(node) and tree.rational(node.args[1]) != 1
+        return _has_sum_as_factor(node) and node.args[1].rational != 1
     factors = (
         [factor for factor in node.args if tree.variables_in(factor)] if node.op in ("mul", "div") else []
     )
@@ -39,7 +39,7 @@ def _is_factored(node: Node) -> bool:
 
 
 def _is_fraction(node: Node) -> bool:
-    return _unsigned(node).op == "div" and sum(part.op == "div" for part in node.walk()) == 1
+    return _unsigned(node).op == "div" and sum(part.op == "div" for part in node.parts) == 1
 
 
 def _is_number(node: Node) -> bool:
@@ -50,7 +50,7 @@ def _is_number(node: Node) -> bool:
 FORMS: dict[str, Callable[[Node], bool]] = {
     "derivative": tree.has_derivative,
     "decimal": lambda node: any(
-        part.op in tree.NUMBERS and part.value.denominator > 1 for part in node.walk()
+        part.op in tree.NUMBERS and part.value.denominator > 1 for part in node.parts
     ),
     "number": _is_number,
     "fraction": _is_fraction,
@@ -61,8 +61,8 @@ FORMS: dict[str, Callable[[Node], bool]] = {
 
 def functions_in(node: Node) -> set[str]:
     """A power with a variable in its exponent counts as `exp`, and a logarithm to any base as `ln`."""
-    names = {_FAMILIES.get(part.name, part.name) for part in node.walk() if part.op == "call"}
-    if any(part.op == "pow" and tree.variables_in(part.args[1]) for part in node.walk()):
+    names = {_FAMILIES.get(part.name, part.name) for part in node.parts if part.op == "call"}
+    if any(part.op == "pow" and tree.variables_in(part.args[1]) for part in node.parts):
         names.add("exp")
     return names
 

@@ -51,10 +51,12 @@ class FormulaCheck:
     def _judge_reading(self, reading: Reading, earlier: list[str]) -> Judgement:
         node = reading.node
         values = Values(self.space.expand(node), self.space, self.spec.salt)
-        floats = any(part.op == "float" for part in node.walk())
+        floats = any(part.op == "float" for part in node.parts)
         right, reason = self._value_finding(values, floats)
         wrong_form = violations(node, self.spec.form)
         shown: list[Detail] = [say("formula-read", formula=maths(node)), *doubt_notes(reading.doubts)]
+        if right is None and self.space.overflows(values.node):
+            return Judgement(status="limit", details=[*shown, say("formula-overflow", "bad")])
         if right is None and not wrong_form:
             return Judgement(status="review", details=[*shown, reason])
         if right and wrong_form:
@@ -74,22 +76,25 @@ class FormulaCheck:
         gaps = [points[index] for index in spec.fingerprint.exact if values.column[index] is None]
         if any(point.generic for point in gaps) or len(gaps) > _MAX_GAPS * len(self.space.names):
             return False, self._unreal(gaps[0])
-        found = values.agreement(spec.fingerprint, floats)
-        if False in found.values():
-            return False, self._difference(values, list(found)[-1])
-        typical = [found[index] for index in self.space.typical if index in found]
-        if not typical or not all(typical):
+        agreeing = 0
+        for index in spec.fingerprint.indices(floats):
+            agrees = values.agrees(spec.fingerprint, index, floats)
+            if agrees is False:
+                return False, self._difference(values, index)
+            agreeing += bool(agrees)
+        typical = [i for i in self.space.typical if i in spec.fingerprint.exact and values[i] is not None]
+        if not agreeing or len(values.known(typical)) < len(typical):
             return None, say("formula-undecided")
         if floats:
             return True, say("formula-right-float", "good")
-        if (span := self.space.span([values.node])) > ORDINARY_SPAN:
+        if (span := self.space.span([values.node])) > ORDINARY_SPAN or spec.delicate:
             fine = [(index, values.fine_digest(index)) for index in spec.fine]
             if wrong := [index for index, digest in fine if digest not in (None, spec.fine[index])]:
                 return False, self._difference(values, wrong[0])
             if span > FINE_BITS // 3 or any(digest is None for _, digest in fine):
                 return None, say("formula-undecided")
         if self.reference is None:
-            return True, self._agreement(sum(map(bool, found.values())))
+            return True, self._agreement(agreeing)
         return self._against_reference(values.node, self.reference)
 
     def _against_reference(self, answer: Node, reference: Node) -> Finding:
@@ -139,7 +144,7 @@ class FormulaCheck:
         for place, text in enumerate(earlier):
             try:
                 options = [reading.node for reading in readings(text.strip(), self.space.vocabulary)]
-                if place == 0 and tree.rational(options[0]) is None:
+                if place == 0 and options[0].rational is None:
                     continue
                 if all(
                     compare(self.space.expand(node), answer, self.space).equal is False for node in options
@@ -156,12 +161,12 @@ class FormulaCheck:
                 return mistake.id, [Hint(text=mistake.hint)]
         if values.matches(spec.fingerprint, floats, arb(-1)):
             return "wrong_sign", [say("formula-sign", "hint")]
-        if spec.multiples:
-            unit = values[min(spec.multiples.exact)]
+        if spec.multiples and not values.agrees(spec.fingerprint, pivot := min(spec.multiples.exact), floats):
+            unit = values[pivot]
             if unit is not None and unit != 0 and values.matches(spec.multiples, floats, unit):
                 return "constant_factor", [say("formula-factor", "hint")]
         if spec.variables and not tree.variables_in(node):
             return None, [say("formula-constant", "hint")]
-        if any(part.op in tree.NUMBERS and 100 % part.value.denominator for part in node.walk()):
+        if any(part.op in tree.NUMBERS and 100 % part.value.denominator for part in node.parts):
             return None, [say("formula-rounded", "hint")]
         return None, []

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from autograder.formulas import tree
 from autograder.formulas.chains import equated
-from autograder.formulas.compare import compare
+from autograder.formulas.compare import ORDINARY_SPAN, compare
 from autograder.formulas.dependence import Undecided
 from autograder.formulas.fingerprints import Values, rounded
 from autograder.formulas.form import resolved, violations
@@ -57,6 +57,7 @@ def freeze_formula(
         salt=salt,
         fingerprint=fingerprint,
         fine={typical[0]: fine} if fine else {},
+        delicate=space.span([values.node]) > ORDINARY_SPAN,
         multiples=values.fingerprint(typical, unit) if varies and unit != 0 else None,
         rounded={index: rounded(values[index]) for index in everywhere[: _ROUNDED_VALUES * varies]},
         mistakes=known,

@@ -194,7 +194,9 @@ class _Parser:
                 if self.next.kind == "!":
                     raise self.unexpected()
                 node = tree.call("factorial", node)
-            elif self.accept("%"):
+            elif node.op == "number" and self.accept("%"):
+                if self.at_factor():
+                    raise self.fail("symbol", self.tokens[self.index - 1], symbol="%")
                 node = tree.div(node, tree.number(100))
             elif self.next.kind == "'":
                 node = tree.derivative(node, self.only_variable(self.take(), node))
@@ -299,12 +301,15 @@ class _Parser:
         while self.accept("'"):
             primes += 1
         exponent = self.function_exponent() if self.accept("^") else None
-        if exponent and tree.rational(exponent) == -1:
+        if exponent and exponent.rational == -1:
             if token.text not in INVERSES:
                 raise self.fail("inverse", token)
             token, exponent = token._replace(text=INVERSES[token.text]), None
         if self.next.kind == "open" and self.next.text in "([{":
+            spaced = not self.next.glued and self.next.text == "("
             arguments = self.arguments()
+            if spaced and len(arguments) == 1:
+                arguments = [self.maybe_divided(arguments[0])]
         elif self.at_factor() or self.next.kind == "-":
             arguments = [self.bare_argument()]
         else:
@@ -328,10 +333,13 @@ class _Parser:
             if not self.next.glued and factors[-1].op != "number":
                 self.doubts.append("bare")
             factors.append(self.power())
-        while simple and self.next.kind == "/" and self.doubt("argument"):
+        return self.maybe_divided(tree.mul(*factors)) if simple else factors[0]
+
+    def maybe_divided(self, argument: Node) -> Node:
+        while self.next.kind == "/" and self.doubt("argument"):
             self.take()
-            factors = [tree.div(tree.mul(*factors), self.signed())]
-        return tree.mul(*factors)
+            argument = tree.div(argument, self.signed())
+        return argument
 
     def apply(self, token: Token, arguments: list[Node], primes: int = 0) -> Node:
         if (node := apply_function(token.text, arguments, self.vocabulary, primes)) is None:

@@ -1,6 +1,7 @@
 """A tree as text and as LaTeX. Both leave no doubt about the reading, and can be read back."""
 
 import re
+from functools import lru_cache
 
 from autograder.formulas.tree import NUMBERS, Node
 from autograder.formulas.vocabulary import GREEK
@@ -12,6 +13,7 @@ _LATEX_FUNCTIONS = {"ln", "sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "a
 _LATEX_FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
 
 
+@lru_cache(maxsize=2048)
 def maths(node: Node) -> Maths:
     return Maths(latex=latex(node), text=text(node))
 
@@ -102,6 +104,6 @@ def _latex_call(node: Node) -> str:
         case "factorial", _:
             return rf"{{\left({args[0]}\right)!}}"
     name = rf"\{node.name}" if node.name in _LATEX_FUNCTIONS else latex_name(node.name).strip()
-    tall = any(part.op in ("div", "derivative") for part in node.walk())
+    tall = any(part.op in ("div", "derivative") for part in node.parts)
     left, right = (r"\left(", r"\right)") if tall else ("(", ")")
     return name + "'" * node.primes + left + ", ".join(args) + right

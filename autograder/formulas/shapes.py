@@ -30,8 +30,42 @@ def reordered(node: Node) -> Node:
     return shape(node, Level.REORDER)
 
 
+@lru_cache(maxsize=4096)
 def shape(node: Node, level: Level) -> Node:
     return build(term(node, level))
+
+
+@lru_cache(maxsize=4096)
+def unpadded(node: Node, level: Level) -> Node:
+    """The shape of a whole line, also without a function and its inverse around it, or e^a e^-a in it."""
+    coefficient, factors = term(node, level)
+    exponents = {base: term(base.args[1], level) for base, _ in factors if base.args[:1] == (tree.E,)}
+    signed = {
+        base: (exponents[base][0] * count, exponents[base][1]) for base, count in factors if base in exponents
+    }
+    paired = {base for base, (size, rest) in signed.items() if (-size, rest) in signed.values()}
+    node = build((coefficient, tuple(factor for factor in factors if factor[0] not in paired) or factors))
+    match node:
+        case (
+            Node(op="pow", args=(tree.E, Node(op="call", name="ln", args=(inner,))))
+            | Node(op="call", name="ln", args=(Node(op="pow", args=(tree.E, inner)),))
+            | Node(op="call", name="sqrt", args=(Node(op="pow", args=(inner, tree.TWO)),))
+            | Node(op="call", name="abs", args=(inner,))
+        ):
+            return unpadded(inner, level)
+    return node
+
+
+def without_common_factor(total: Node) -> Node:
+    """`2a + 2ab` becomes `1 + b`."""
+    terms = _signed_terms(shape(total, Level.CANCEL), Level.CANCEL)
+    if len(terms) == 1 and len(terms[0][1]) == 1 and terms[0][1][0][0].op == "add":
+        terms = _signed_terms(terms[0][1][0][0], Level.CANCEL)
+    if len(terms) < 2:
+        return total
+    common = set.intersection(*(set(factors) for _, factors in terms))
+    rest = [build((own, tuple(f for f in factors if f not in common))) for own, factors in terms]
+    return build((Fraction(1), term(tree.add(*rest), Level.CANCEL)[1]))
 
 
 def build(product: Term) -> Node:
@@ -42,7 +76,7 @@ def build(product: Term) -> Node:
 
 @lru_cache(maxsize=8192)
 def term(node: Node, level: Level) -> Term:
-    if (value := tree.rational(node)) is not None:
+    if (value := node.rational) is not None:
         return value, ()
     match node.op, node.args:
         case "add", _:

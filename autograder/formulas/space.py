@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from flint import arb
+
 from autograder.formulas import tree
-from autograder.formulas.balls import PRECISION, Evaluator, Value, affordable, magnitude
+from autograder.formulas.balls import LARGEST_ARGUMENT, PRECISION, Evaluator, Value, affordable, magnitude
 from autograder.formulas.calculus import expand
 from autograder.formulas.domains import DomainName, Domains, Point, points, read_domains
 from autograder.formulas.parser import read, read_definitions
@@ -23,6 +25,7 @@ class Space:
         self.vocabulary = Vocabulary(self.names, read_definitions(definitions))
         self.points = self.batch(0)
         self.evaluate = self.evaluator(self.points)
+        self._own_span = lru_cache(maxsize=4096)(self._measure_span)
         self.typical = [i for i, point in enumerate(self.points) if point.generic and not point.far] or [
             i for i, point in enumerate(self.points) if not point.far
         ]
@@ -49,20 +52,35 @@ class Space:
 
     def span(self, nodes: Iterable[Node]) -> int:
         """How many bits lie between 1 and the largest or smallest part of these expanded formulas."""
-        span = 0
-        for part in {part for node in nodes for part in node.walk()}:
-            if part.op in tree.NUMBERS:
-                span = max(span, tree.bit_length(part.value))
-            elif part.args:
-                value = self.evaluate(part)[self.typical[0]]
-                if value is not None and value.is_finite() and value != 0:
-                    span = max(span, abs(magnitude(value)))
-        return span
+        return max(self._own_span(part) for node in nodes for part in node.parts)
+
+    def overflows(self, expanded: Node) -> bool:
+        """Whether a power or function has an argument beyond what is evaluated, as in 9^9^9^9."""
+        arguments = [part.args[-1] for part in expanded.parts if part.op in ("pow", "call")]
+        return any(abs(self._typical_value(argument)) >= LARGEST_ARGUMENT for argument in arguments)
+
+    def _typical_value(self, part: Node) -> arb:
+        """0 if it has none."""
+        value = self.evaluate(part)[self.typical[0]]
+        return value if value is not None and value.is_finite() and value != 0 else arb(0)
+
+    def _measure_span(self, part: Node) -> int:
+        if part.op in tree.NUMBERS:
+            return tree.bit_length(part.value)
+        if part.op == "call" and part.name == "erf":  # It is within e^(-x²) of ±1.
+            return int(2 * min(abs(float(self._typical_value(part.args[0]))), 1e6) ** 2)
+        return abs(magnitude(self._typical_value(part)))
 
     def near_landmarks(self, nodes: Iterable[Node]) -> list[Point]:
-        """Points around the numbers in these formulas: `|x - 5000|` has its kink where no fixed point lies."""
-        numbers = {abs(value) for node in nodes for part in node.walk() if (value := tree.rational(part))}
-        landmarks = sorted(numbers, key=lambda value: (-tree.bit_length(value), value))[:_MAX_LANDMARKS]
+        """Points around the formulas' constants: `|x - 5000|` has its kink where no fixed point lies."""
+        constants = [part for node in nodes for part in node.parts if not tree.variables_in(part)]
+        numbers = {
+            abs(part.rational or Fraction(float(self._typical_value(part))))
+            for part in constants
+            if part != tree.E and self._own_span(part) < 1000
+        }
+        by_oddness = sorted(numbers - {0}, key=lambda value: (-tree.bit_length(value), value))
+        landmarks = by_oddness[:_MAX_LANDMARKS]
         base = self.points[self.typical[0]].values
         found = []
         for i, domain in enumerate(self.domains.values()):

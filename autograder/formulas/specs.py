@@ -12,6 +12,9 @@ class Fingerprint(Data):
     near: dict[int, tuple[int, int, str]]
     """For answers with floats: the tolerance's power of ten, the grid's offset, and the digest."""
 
+    def indices(self, floats: bool) -> list[int]:
+        return sorted(self.near if floats else self.exact)
+
 
 class KnownMistake(Data):
     id: str
@@ -37,6 +40,8 @@ class FormulaSpec(Data):
     fingerprint: Fingerprint
     fine: dict[int, str]
     """A digest of far more digits at one point, for answers with very large or small numbers in them."""
+    delicate: bool = False
+    """Whether the reference has such numbers in it."""
     multiples: Fingerprint | None = None
     """Shared by all constant multiples of the answer."""
     rounded: dict[int, str] = {}

@@ -6,8 +6,8 @@ from flint import arb
 
 from autograder.formulas import tree
 from autograder.formulas.definitions import Definitions
-from autograder.formulas.dependence import Dependence, Equation, Undecided, follows
-from autograder.formulas.shapes import Level, shape, term
+from autograder.formulas.dependence import Dependence, Undecided, follows
+from autograder.formulas.shapes import Level, reordered, shape, term, unpadded
 from autograder.formulas.space import Space
 from autograder.formulas.specs import ProofSpec
 from autograder.formulas.tree import Node
@@ -19,13 +19,14 @@ class StepRule:
         self.lemmas = [(space.read(left), space.read(right)) for left, right in spec.lemmas]
         self.intermediate = spec.intermediate
         defined = {definition.name for definition in space.vocabulary.definitions}
-        subjects = frozenset(name for claim in claims for end in claim for name in _outermost(end, defined))
+        sides = [side for equation in (*claims, *self.lemmas) for side in equation]
+        subjects = frozenset(name for side in sides for name in _outermost(side, defined))
         columns = [space.evaluate(space.expand(end)) for claim in claims for end in claim]
         real = [i for i in space.typical if all(column[i] is not None for column in columns)]
         self.dependence = Dependence(space, subjects, (real or space.typical)[0])
         self.definitions = Definitions(self.dependence)
         self.determining = any(len(self.dependence.of_step(*claim)) == 1 for claim in claims)
-        """Whether the claim gives a subject's value outright, so that any step at all would follow from it."""
+        """Whether the claim gives a function's value outright, so that any step would follow from it."""
         self._ends = lru_cache(maxsize=None)(self._end_shapes)
         self.objection = lru_cache(maxsize=4096)(self._objection)
 
@@ -58,7 +59,7 @@ class StepRule:
         if self._sides(line, Level.MERGE):
             return False
         try:
-            folded = self.definitions.folded(shape(line, Level.MERGE), Level.MERGE)
+            folded = self.definitions.folded(line, Level.MERGE)
             for end in (end for claim in self.claims for end in claim if self.dependence.of_line(end)):
                 allowed = self.dependence.instances(self.lemmas, [folded, end])
                 if follows(self.dependence.of_step(folded, end), allowed):
@@ -81,7 +82,7 @@ class StepRule:
 
     def _sides(self, line: Node, level: Level) -> set[tuple[int, int]]:
         """Which ends of which claims the line restates."""
-        return self._ends(level).get(_unwrapped(shape(self._forms(line)[0], level), level), set())
+        return self._ends(level).get(unpadded(self._forms(line)[0], level), set())
 
     def _forms(self, line: Node) -> list[Node]:
         return self.definitions.writings(line) if self.intermediate else [line]
@@ -91,17 +92,17 @@ class StepRule:
         for number, claim in enumerate(self.claims):
             for side, end in enumerate(claim):
                 first, *others = self._forms(self.definitions.helpers_written_out(end))
-                # A second definition may be all the algebra that an equation between two calls needs.
-                others = [form for form in others if self.determining or _has_inner_fraction(form, claim)]
+                if not self.determining:
+                    others = [form for form in others if _is_only_restated(form, claim[1 - side])]
                 for form in (first, *others):
-                    ends.setdefault(_unwrapped(shape(form, level), level), set()).add((number, side))
+                    ends.setdefault(unpadded(form, level), set()).add((number, side))
         return ends
 
     def _is_written_out_claim(self, lines: list[Node], level: Level) -> bool:
         """Whether the step is the claim, at any argument, once written-out definitions are folded back."""
-        if self.determining:
+        if self.determining or len({shape(self._forms(line)[0], level) for line in lines}) == 1:
             return False
-        folded = [self.definitions.folded(shape(line, level), level) for line in lines]
+        folded = [self.definitions.folded(line, level) for line in lines]
         demand = self.dependence.of_step(*folded)
         if not demand or not all(map(self.dependence.of_line, folded)):
             return False
@@ -117,22 +118,13 @@ def _outermost(node: Node, names: set[str]) -> set[str]:
     return {name for arg in node.args for name in _outermost(arg, names)}
 
 
-def _has_inner_fraction(form: Node, claim: Equation) -> bool:
-    """Whether this way to write out an end is too intricate to be mistaken for the derivative's result."""
-    sums = [base for base, exponent in term(form, Level.CANCEL)[1] if base.op == "add" and exponent > 0]
-    return any(map(tree.has_derivative, claim)) and bool(sums)
+def _is_only_restated(form: Node, other_end: Node) -> bool:
+    """Whether an end, written out by a second definition, still shows no work.
 
-
-def _unwrapped(node: Node, level: Level) -> Node:
-    """A whole line put inside a function and its inverse is padded too."""
-    inner = None
-    match node:
-        case Node(op="pow", args=(tree.E, Node(op="call", name="ln", args=(inner,)))):
-            pass
-        case Node(op="call", name="ln", args=(Node(op="pow", args=(tree.E, inner)),)):
-            pass
-        case Node(op="call", name="sqrt", args=(Node(op="pow", args=(inner, tree.TWO)),)):
-            pass
-        case Node(op="call", name="abs", args=(inner,)):
-            pass
-    return node if inner is None else _unwrapped(shape(inner, level), level)
+    Between σ(-x) and 1 - σ(x) the second definition is the very algebra that is wanted, and e^x/(1+e^x)^2 is
+    σ(x)σ(-x) written out, but also just what differentiating gives.
+    """
+    if not tree.has_derivative(other_end):
+        return False
+    has_bracket = any(base.op == "add" and exponent > 0 for base, exponent in term(form, Level.CANCEL)[1])
+    return has_bracket or reordered(other_end).op != "call"

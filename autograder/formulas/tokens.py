@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.formulas.errors import ReadError
@@ -43,6 +44,7 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰ�
 _SUBSCRIPTS = "₀-₉ₐ-ₜᵢ-ᵥⱼ"
 _VULGAR = "¼-¾⅐-⅞"
 _KEPT = re.compile(f"[{_SUPERSCRIPTS}{_SUBSCRIPTS}{_VULGAR}]")
+_BUILT_FRACTION = re.compile("[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
 _FONT = r"\\(?:math(?:rm|it|sf|tt|bf|op|normal)|text(?:rm|it|bf)?|operatorname\*?|boxed|mbox|rm)(?![a-zA-Z])"
 _FONT_AROUND_WORD = re.compile(rf"({_FONT}\s*\{{)(\s*[a-zA-Z]+\s*)\}}")
 _DECORATION = re.compile(
@@ -50,7 +52,7 @@ _DECORATION = re.compile(
     | \\(?:displaystyle|textstyle|q?quad|nonumber|notag)(?![a-zA-Z]) | \\(?:begin|end)\{{\w+\*?\}}
     | \\\\ | \\[,;:!\s()\[\]] | [$&~`]
     | (?<![a-zA-Z])(?:(?:np|numpy|math|sp|sym|sympy|torch|scipy|special)\.)+(?=[a-zA-Z])
-    | [.;,]\s*$""",
+    | [.;,\\]\s*$""",
     re.VERBOSE,
 )
 _LOST_BACKSLASH = re.compile(r"[\a\b\f\v]|\t(?=an|imes|ext|frac|heta|au)|[\r\n](?=ight|ho\b|onumber|otag)")
@@ -71,9 +73,11 @@ def check_backslashes(text: str) -> None:
         raise ReadError("raw-string", text, lost.start(), "missing_raw_prefix")
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """The text without what only decorates it. Every character keeps its position."""
     if not text.isascii():
+        text = _BUILT_FRACTION.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         text = "".join(map(_plain_character, text))
     text = _FONT_AROUND_WORD.sub(lambda match: " " * len(match[1]) + match[2] + " ", text)
     for _ in range(2):  # A closing full stop may stand before a closing dollar sign.
@@ -81,6 +85,7 @@ def plain(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=256)
 def _plain_character(character: str) -> str:
     if character.isascii() or _KEPT.match(character):
         return character
@@ -201,7 +206,7 @@ class Scanner:
         match = _WORD.match(self.text, self.position)
         word = (command or (match[0] if match else self.text[self.position]))[:30]
         known = [name for name in self.vocabulary.meanings if len(name) > 1]
-        known += [symbol for symbol in _SYMBOLS if command and len(symbol) > 2]
+        known += [symbol for symbol in _SYMBOLS if len(symbol) > 2]
         if len(word) > 2 and (close := get_close_matches(word, known, 1, 0.75)):
             return self.fail("misspelt", name=word, suggestion=close[0])
         if not self.vocabulary.variables:

@@ -1,7 +1,11 @@
 """A formula as an immutable tree that keeps the form in which it was written."""
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+import threading
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cached_property, lru_cache
+from weakref import WeakValueDictionary
 
 from autograder.formulas.errors import ReadError
 
@@ -21,44 +25,81 @@ class Node:
     neg, div, pow   one, two and two `args`
     call            the function `name` at `args`, with `primes` derivative marks
     derivative      of `args[0]` by the variable `name`
+
+    Equal trees are one object, so comparing and hashing them costs nothing.
     """
 
-    __slots__ = ("_hash", "args", "depth", "name", "op", "primes", "size", "value")
+    op: str
+    args: tuple["Node", ...]
+    name: str
+    value: Fraction
+    primes: int
+    size: int
+    depth: int
 
-    def __init__(
-        self,
+    def __new__(
+        cls,
         op: str,
         args: tuple["Node", ...] = (),
         name: str = "",
         value: Fraction = Fraction(0),
         primes: int = 0,
-    ) -> None:
-        self.op, self.args, self.name, self.value, self.primes = op, args, name, value, primes
-        size = depth = 0
-        for arg in args:
-            size += arg.size
-            if arg.depth > depth:
-                depth = arg.depth
-        self.size: int = size + 1
-        self.depth: int = depth + 1
-        if size >= MAX_NODES or depth >= MAX_DEPTH:
+    ) -> "Node":
+        key = (op, args, name, primes)
+        if (node := _NODES.get(key)) is not None:
+            return node
+        node = super().__new__(cls)
+        node.op, node.args, node.name, node.value, node.primes = op, args, name, value, primes
+        node.size = 1 + sum([arg.size for arg in args])
+        node.depth = 1 + max([arg.depth for arg in args], default=0)
+        if node.size > MAX_NODES or node.depth > MAX_DEPTH:
             raise ReadError("too-complex")
-        self._hash = hash((op, args, name, primes))
+        with _CREATING:
+            return _NODES.setdefault(key, node)
 
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Node)
-            and self._hash == other._hash
-            and (self.op, self.name, self.primes, self.args)
-            == (other.op, other.name, other.primes, other.args)
-        )
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Node, (self.op, self.args, self.name, self.value, self.primes)
 
     def __repr__(self) -> str:
+        return self._spelling
+
+    @cached_property
+    def _spelling(self) -> str:
         head = self.name + "'" * self.primes
         return f"{self.op}:{head}({','.join(map(repr, self.args))})" if self.args else head
+
+    @cached_property
+    def _descendants(self) -> tuple["Node", ...]:
+        return tuple(dict.fromkeys([part for arg in self.args for part in arg.parts]))
+
+    @property
+    def parts(self) -> tuple["Node", ...]:
+        """The node and all below it, each once, in the order of writing."""
+        return (self, *self._descendants)
+
+    @cached_property
+    def rational(self) -> Fraction | None:
+        """The exact value of arithmetic on numbers, unless it is undefined or very long."""
+        if self.op in NUMBERS:
+            return self.value
+        values = [value for arg in self.args if (value := arg.rational) is not None]
+        if not values or len(values) < len(self.args) or sum(map(bit_length, values)) > MAX_NUMBER_BITS:
+            return None
+        first, last = values[0], values[-1]
+        match self.op:
+            case "add":
+                return sum(values, Fraction(0))
+            case "mul":
+                return math.prod(values, start=Fraction(1))
+            case "neg":
+                return -first
+            case "div" if last:
+                return first / last
+            case "pow" if (
+                first and last.denominator == 1 and bit_length(first) * abs(last) <= MAX_NUMBER_BITS
+            ):
+                return first**last.numerator
+        return None
 
     def with_args(self, args: tuple["Node", ...]) -> "Node":
         return self if args == self.args else Node(self.op, args, self.name, self.value, self.primes)
@@ -66,14 +107,12 @@ class Node:
     def map(self, change: Callable[["Node"], "Node"]) -> "Node":
         return self.with_args(tuple(map(change, self.args))) if self.args else self
 
-    def walk(self) -> Iterator["Node"]:
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack.extend(reversed(node.args))
+
+_NODES: WeakValueDictionary[object, Node] = WeakValueDictionary()
+_CREATING = threading.Lock()
 
 
+@lru_cache(maxsize=1024)
 def number(value: Fraction | int, digits: str = "", op: str = "number") -> Node:
     value = Fraction(value)
     if bit_length(value) > MAX_NUMBER_BITS:
@@ -134,38 +173,8 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
 
 
 def variables_in(node: Node) -> set[str]:
-    return {part.name for part in node.walk() if part.op == "variable"}
+    return {part.name for part in node.parts if part.op == "variable"}
 
 
 def has_derivative(node: Node) -> bool:
-    return any(part.op == "derivative" or part.primes for part in node.walk())
-
-
-def rational(node: Node) -> Fraction | None:
-    """The exact value of arithmetic on numbers, unless it is undefined or very long."""
-    if node.op in NUMBERS:
-        return node.value
-    if node.op not in ("add", "mul", "neg", "div", "pow"):
-        return None
-    values = []
-    for arg in node.args:
-        if (value := rational(arg)) is None:
-            return None
-        values.append(value)
-    if sum(map(bit_length, values)) > MAX_NUMBER_BITS:
-        return None
-    first, last = values[0], values[-1]
-    match node.op:
-        case "add":
-            return sum(values, Fraction(0))
-        case "mul":
-            for value in values[1:]:
-                first *= value
-            return first
-        case "neg":
-            return -first
-        case "div" if last:
-            return first / last
-        case "pow" if first and last.denominator == 1 and bit_length(first) * abs(last) <= MAX_NUMBER_BITS:
-            return first**last.numerator
-    return None
+    return any(part.op == "derivative" or part.primes for part in node.parts)

@@ -92,6 +92,9 @@ class Vocabulary:
     any_variable: bool = False
     """Whether every letter that has no other meaning is a variable."""
 
+    def __hash__(self) -> int:
+        return hash((self.variables, len(self.definitions)))
+
     def with_variables(self, names: Iterable[str]) -> "Vocabulary":
         return Vocabulary(tuple(names), self.definitions)
 

@@ -20,6 +20,7 @@ formula-agrees = Das stimmt: Es gleicht der Lösung an allen { $count } geprüft
 formula-right = Das stimmt: Es gleicht der Lösung auf mehr als 30 Ziffern.
 formula-right-float = Das stimmt, bis auf die Rundung von Pythons Gleitkommazahlen.
 formula-undecided = Ob das der Lösung gleicht, ließ sich nicht entscheiden; das muss sich ein Mensch ansehen. Eine einfachere Form Ihrer Antwort kann es klären.
+formula-overflow = Eine Zahl darin ist zu groß, um sie auszurechnen. Vereinfachen Sie die Antwort.
 formula-wrong-value = Das ist nicht der richtige Wert.
 formula-counterexample = Bei { $point } ergibt Ihre Formel { $own }, richtig wäre { $due }.
 formula-differs-slightly = Bei { $point } liegt Ihre Formel nahe am richtigen Wert, trifft ihn aber nicht.

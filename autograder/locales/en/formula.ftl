@@ -20,6 +20,7 @@ formula-agrees = That is right: it equals the solution at all { $count } points 
 formula-right = That is right: it equals the solution to more than 30 digits.
 formula-right-float = That is right, up to the rounding of Python's floats.
 formula-undecided = It could not be decided whether this equals the solution, so a person needs to look. A simpler form of your answer may settle it.
+formula-overflow = A number in it is too large to be worked out. Simplify it.
 formula-wrong-value = That is not the right value.
 formula-counterexample = At { $point } yours is { $own }, but it should be { $due }.
 formula-differs-slightly = At { $point } yours is close to the right value, but not equal to it.

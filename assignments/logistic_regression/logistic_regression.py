@@ -1,10 +1,10 @@
 # # Logistische Regression
 #
-# Durchgehend gilt $\sigma(x) = \frac{1}{1+e^{-x}}$, $\operatorname{odds}(p) = \frac{p}{1-p}$,
-# $\operatorname{logit}(p) = \ln \operatorname{odds}(p)$ und $H(p) = -p \ln p - (1-p) \ln(1-p)$.
-# $x$ und $y$ sind reell, $0 < p < 1$, und $\log$ bedeutet $\ln$.
+# Von der Sigmoidfunktion und den Odds (Chancen) über NumPy bis zum trainierten Klassifikator in PyTorch.
 
-# Ergänzen Sie jede Antwort und behalten Sie ihren Namen bei. Arbeiten Sie entweder im Notebook oder im Skript. Zur Selbstkontrolle führen Sie im Notebook die Zelle unter einer Aufgabe aus oder rufen in diesem Ordner `autograder check` auf.
+# Ergänzen Sie jede Antwort und behalten Sie ihren Namen bei. Arbeiten Sie entweder im Notebook oder im Skript.
+# Zur Selbstkontrolle führen Sie im Notebook die Zelle unter einer Aufgabe aus oder rufen in diesem Ordner
+# `autograder check` auf.
 
 # ## Formeln und Werte
 #

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from autograder import __version__
+from autograder.cli.check import check
 from autograder.cli.course import build, init
 from autograder.cli.grade import grade
 from autograder.errors import UsageError
@@ -26,4 +27,5 @@ def main() -> None:
 
 main.add_command(init)
 main.add_command(build)
+main.add_command(check)
 main.add_command(grade)

@@ -1,30 +1,60 @@
 """The file of public checks in a released folder."""
 
+import re
 from pathlib import Path
+from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from autograder import __version__, wire
 from autograder.engine.checks import Checks
 from autograder.errors import UsageError
+from autograder.results import LANGUAGES, Language, say
 
 CHECKS_NAME = "checks.json"
 FORMAT = 1
 
 
 def dump_checks(checks: Checks) -> bytes:
-    return wire.dumps({"made_with": __version__, **checks.model_dump()}) + b"\n"
+    return wire.dumps({"made_with": __version__, **_plain(checks)}) + b"\n"
 
 
-def read_checks(path: Path) -> Checks:
+def _plain(value: Any) -> Any:
+    """`model_dump` would take tensors apart, and keep the fingerprints' numbers as keys, where wire needs text."""
+    if isinstance(value, BaseModel | dict):
+        return {str(key): _plain(item) for key, item in dict(value).items()}
+    return type(value)(map(_plain, value)) if type(value) in (list, tuple) else value
+
+
+def read_checks(path: Path, language: Language | None = None) -> Checks:
     """The checks hold the author's probes as source, so never read them from a submission."""
     try:
         content = wire.loads(path.read_bytes())
-        if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
-            raise UsageError(
-                f"{path} was made with sigmagrade {content.get('made_with')}, and version {__version__} cannot "
-                "read it. Install the wheel that came with the assignment: pip install --upgrade sigmagrade-*.whl"
-            )
-        return Checks.model_validate(content)
-    except (wire.WireError, ValidationError):
-        raise UsageError(f"{path} is damaged. Download the assignment's files again.") from None
+    except (wire.WireError, OSError):
+        content = None
+    if not isinstance(content, dict):
+        content = {}
+    made_with = str(content.get("made_with", __version__))
+    # A later version may have added something that this one would pass over without a word.
+    is_compatible = content.get("format", FORMAT) == FORMAT and _series(made_with) <= _series(__version__)
+    if is_compatible:
+        try:
+            return Checks.model_validate(content)
+        except ValidationError:
+            is_compatible = made_with == __version__
+    raise _refusal(path, content, made_with, is_compatible, language)
+
+
+def _series(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)[:2]]
+
+
+def _refusal(
+    path: Path, content: dict[str, Any], made_with: str, is_damaged: bool, language: Language | None
+) -> UsageError:
+    from autograder.report.text import message_text
+
+    key = "check-damaged" if is_damaged else "check-incompatible"
+    message = say(key, file=str(path), made_with=made_with, installed=__version__)
+    language = language or next((known for known in LANGUAGES if known == content.get("language")), "en")
+    return UsageError(message_text(message, language))

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import re
 import sys
 import time
 import warnings
@@ -22,6 +23,7 @@ _ASIDE_SECONDS = 0.25
 _ASIDE_SECONDS_IN_ALL = 1.0
 _ASIDE_SECONDS_AT_LEAST = 0.02
 _SHOWN_CHARACTERS = 3000
+_SLOW_LIBRARIES = frozenset({"scipy", "sympy", "torch"})
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Loader:
             self._statements += split(cell["source"], cell["number"])
         self._failures: dict[int, failures.Failure] = {}
         self._code = self._compile()
+        for library in _SLOW_LIBRARIES - sys.modules.keys():
+            self._leave_out_if_unused(library)
         self._needed = self._needed_statements()
         self._bindings: dict[str, _Binding] = {}
         self._aside_seconds = _ASIDE_SECONDS_IN_ALL
@@ -107,6 +111,26 @@ class Loader:
                 too_deep = SyntaxError("too deeply nested", ("", statement.line, 1, ""))
                 self._failures[index] = failures.describe_syntax_error(too_deep, statement.cell)
         return compiled
+
+    def _leave_out_if_unused(self, library: str) -> None:
+        """The sheet imports PyTorch from the start. A self-check need not wait for it until an answer uses it."""
+        statements = {index: self._statements[index] for index in self._code}
+        imports = [index for index, s in statements.items() if s.is_import and library in s.libraries]
+        bound = {name for index in imports for name in statements[index].binds}
+        if (
+            not imports
+            or bound & {"*", *self._expected}
+            or any(len(statements[i].libraries) > 1 for i in imports)
+        ):
+            return
+        worked = {index for index, s in statements.items() if not s.is_import and not s.is_stub}
+        used = {name for index in worked for name in answers.names_in(self._code[index])}
+        sources = [
+            s.source for index, s in statements.items() if index in worked or (s.is_stub and s.binds & used)
+        ]
+        if not bound.intersection(re.findall(r"\w+", "\n".join(sources))):
+            for index in imports:
+                del self._code[index]
 
     def _needed_statements(self) -> set[int]:
         names, needed = set(self._expected), set[int]()

@@ -32,6 +32,17 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
+    def libraries(self) -> set[str]:
+        """The top-level modules that this statement imports, at any depth."""
+        found = set()
+        for node in ast.walk(self.node) if self.node else ():
+            if isinstance(node, ast.Import):
+                found.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                found.add(node.module)
+        return {name.partition(".")[0] for name in found}
+
+    @property
     def is_stub(self) -> bool:
         """A definition with nothing filled in."""
         match self.node:
@@ -95,7 +106,7 @@ def _salvage(lines: list[str], cell: int | None) -> Iterator[Statement]:
     piece = 0
     while piece < len(starts) - 1:
         start, ends = starts[piece], starts[piece + 1 : piece + _MOST_PIECES_IN_A_STATEMENT]
-        errors = []
+        errors: list[SyntaxError] = []
         for end in ends:
             try:
                 yield from _statements(lines, start, end, cell)

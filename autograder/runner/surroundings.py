@@ -14,7 +14,7 @@ import numpy as np
 
 import autograder
 
-_DISPLAY_ONLY = frozenset({"matplotlib", "mpl_toolkits", "seaborn", "IPython", "ipywidgets", "tqdm"})
+DISPLAY_ONLY = frozenset({"matplotlib", "mpl_toolkits", "seaborn", "IPython", "ipywidgets", "tqdm"})
 
 
 class _Inert:
@@ -63,6 +63,11 @@ _SPECIAL: dict[str, Any] = {
 }
 
 
+def stand_in(name: str) -> Any:
+    """What a submission gets for this name from a library that only displays."""
+    return _SPECIAL.get(name, _Inert())
+
+
 class _Importer:
     """Serves the student's helper files, and inert stand-ins for libraries that only display."""
 
@@ -70,7 +75,7 @@ class _Importer:
         self._helpers = helpers
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
-        if name in self._helpers or name.partition(".")[0] in _DISPLAY_ONLY:
+        if name in self._helpers or name.partition(".")[0] in DISPLAY_ONLY:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return None
 
@@ -92,7 +97,7 @@ def remember_source(name: str, source: str) -> None:
 
 def prepare(helpers: Mapping[str, str]) -> None:
     """Once, in a process that exists only to run a submission."""
-    for name in [name for name in sys.modules if name.partition(".")[0] in _DISPLAY_ONLY]:
+    for name in [name for name in sys.modules if name.partition(".")[0] in DISPLAY_ONLY]:
         del sys.modules[name]
     sys.meta_path.insert(0, _Importer(helpers))
     sys.breakpointhook = _Inert()

@@ -1,0 +1,1 @@
+"""The student's self-check: in a terminal, in a notebook and under pytest. See docs/self-check.md."""

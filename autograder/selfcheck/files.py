@@ -1,0 +1,107 @@
+"""Checks the student's saved file, just as grading would if it were handed in now."""
+
+import os
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from importlib.util import find_spec
+from pathlib import Path
+
+from autograder.engine import grade, unjudged
+from autograder.report.text import localise
+from autograder.results import Message, Result, say
+from autograder.runner.statements import split
+from autograder.runner.surroundings import DISPLAY_ONLY
+from autograder.sandbox import Launcher
+from autograder.selfcheck.release import Release, refusal
+from autograder.submissions.choosing import NothingToGradeError, choose_program
+from autograder.submissions.folder import is_litter
+from autograder.submissions.model import SUFFIXES, Submission
+from autograder.submissions.reading import Cell, Program, decode
+
+
+def check_file(
+    release: Release, file: Path | None, launcher: Launcher, only: Collection[str] | None = None
+) -> Result:
+    """Without a file, it takes the one in the released folder that has been worked on."""
+    checks = release.checks
+    submission = _submission(release, file)
+    try:
+        program = choose_program(submission.files, release.exercises, checks.setup)
+    except NothingToGradeError as nothing:
+        reason, *advice = [submission.refusal] if submission.refusal else _reworded(nothing.message)
+        status = "review" if submission.refusal else nothing.status
+        result, student = unjudged(checks, submission, status, reason, only), submission.student
+    else:
+        advice = list(_advice_on_imports(program, checks.libraries))
+        result, student = grade(checks, submission, launcher, only), Path(program.file).stem
+    result = result.model_copy(update={"student": student, "notes": [*result.notes, *advice]})
+    return localise(result, release.language)
+
+
+def code_files(folder: Path) -> list[Path]:
+    paths = (path for path in folder.iterdir() if not is_litter(path.name))
+    return sorted(path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file())
+
+
+def _submission(release: Release, file: Path | None) -> Submission:
+    if file is None:
+        if not (paths := code_files(release.folder)):
+            raise refusal(say("check-no-code", folder=str(release.folder)), release.language)
+        return _read(release, release.checks.assignment, paths)
+    if not file.is_file():
+        raise refusal(say("check-no-file", file=str(file)), release.language)
+    if file.suffix.lower() not in SUFFIXES:
+        raise refusal(say("check-not-code", file=str(file)), release.language)
+    alone = _read(release, file.stem, [file])
+    try:
+        program = choose_program(alone.files, release.exercises, release.checks.setup)
+    except NothingToGradeError:
+        return alone
+    scripts = {path.stem: path for path in code_files(release.folder) if path.suffix == ".py"}
+    helpers = {name: decode(path.read_bytes()) for name, path in scripts.items() if path.name != file.name}
+    imported = _imported(program.cells, helpers)
+    return _read(release, file.stem, [file, *(scripts[name] for name in helpers if name in imported)])
+
+
+def _read(release: Release, student: str, paths: list[Path]) -> Submission:
+    limit = release.checks.limits.submission_mb
+    try:
+        if sum(path.stat().st_size for path in paths) > limit * 2**20:
+            return Submission(student, refusal=say("folder-too-large", "bad", limit=limit))
+        return Submission(
+            student, {os.fsencode(path.name).decode(errors="replace"): path.read_bytes() for path in paths}
+        )
+    except OSError as error:
+        return Submission(student, refusal=say("folder-unreadable", "bad", reason=error.strerror or ""))
+
+
+def _reworded(reason: Message) -> list[Message]:
+    """Grading speaks of what was handed in."""
+    if reason.key == "file-untouched":
+        return [say("check-untouched", "hint", **reason.args)]
+    return [reason, say("check-choose", "hint")] if reason.key == "file-several" else [reason]
+
+
+def _imported(cells: list[Cell], helpers: Mapping[str, str]) -> set[str]:
+    """The top-level modules that these cells import, also by way of the student's own files."""
+    found: set[str] = set()
+    pending = [cell for cell in cells if "import" in cell.source]
+    while pending:
+        cell = pending.pop()
+        new = {name for statement in split(cell.source, cell.number) for name in statement.libraries} - found
+        pending += [Cell(None, helpers[name]) for name in new if name in helpers]
+        found |= new
+    return found
+
+
+def _advice_on_imports(program: Program, libraries: list[str]) -> Iterator[Message]:
+    """What would make this computer and the grader's differ."""
+    provided = list(dict.fromkeys(library.partition(".")[0] for library in libraries))
+    everywhere = {"autograder", *DISPLAY_ONLY, *sys.stdlib_module_names}
+    for name in sorted(_imported(program.cells, program.helpers)):
+        if name in program.helpers:
+            yield say("check-helper", "hint", file=f"{name}.py")
+        elif name in provided and find_spec(name) is None:
+            yield say("check-not-installed", "bad", name=name)
+        elif name not in provided and name not in everywhere:
+            yield say("check-foreign-library", "hint", name=name, libraries=", ".join(provided))

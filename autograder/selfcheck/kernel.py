@@ -1,0 +1,74 @@
+"""Makes a student's kernel behave like the grader's process for the length of a check, and then as before."""
+
+import builtins
+import random
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import FunctionType, ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from autograder.runner.patching import replaced
+from autograder.runner.surroundings import DISPLAY_ONLY, stand_in
+
+
+@contextmanager
+def borrowed(namespace: dict[str, Any]) -> Iterator[None]:
+    with ExitStack() as undo:
+        undo.enter_context(warnings.catch_warnings())
+        undo.enter_context(np.errstate(**np.geterr()))
+        undo.callback(random.setstate, random.getstate())
+        undo.callback(np.random.set_state, np.random.get_state(legacy=False))
+        undo.enter_context(replaced(np.random.bit_generator, "randbits", random.getrandbits))
+        undo.enter_context(replaced(builtins, "input", _no_keyboard))
+        undo.enter_context(replaced(builtins, "display", stand_in("display")))
+        undo.enter_context(replaced(sys, "breakpointhook", stand_in("breakpointhook")))
+        undo.callback(_restore_names, namespace, dict(namespace))
+        _borrow_torch(undo)
+        _hide_displays(namespace, undo)
+        yield
+
+
+def _no_keyboard(prompt: object = "") -> NoReturn:
+    raise EOFError("EOF when reading a line")
+
+
+def _restore_names(namespace: dict[str, Any], before: dict[str, Any]) -> None:
+    for name in namespace.keys() - before.keys():
+        del namespace[name]
+    namespace.update(before)
+
+
+def _borrow_torch(undo: ExitStack) -> None:
+    if (torch := sys.modules.get("torch")) is None:
+        return
+    undo.callback(torch.set_rng_state, torch.get_rng_state())
+    undo.callback(torch.set_grad_enabled, torch.is_grad_enabled())
+    undo.callback(torch.set_default_dtype, torch.get_default_dtype())
+    undo.callback(torch.set_num_threads, torch.get_num_threads())
+    # The limit is on CPU time, of which threads that wait for work use a lot.
+    torch.set_num_threads(1)
+
+
+def _hide_displays(namespace: dict[str, Any], undo: ExitStack) -> None:
+    """An answer is called many times. Its plots and progress bars would cost time and bury the feedback."""
+    for name, value in list(namespace.items()):
+        is_module = type(value) is ModuleType
+        if not (is_module or type(value) is FunctionType or issubclass(type(value), type)):
+            continue
+        home = value.__name__ if is_module else str(value.__module__)
+        if home.partition(".")[0] in DISPLAY_ONLY:
+            is_progress = not is_module and name in ("tqdm", "trange")
+            namespace[name] = stand_in(name if is_progress else "" if is_module else value.__name__)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        undo.enter_context(replaced(pyplot, "show", stand_in("show")))
+    undo.callback(_close_other_figures, pyplot.get_fignums() if pyplot else [])
+
+
+def _close_other_figures(kept: list[int]) -> None:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        for number in set(pyplot.get_fignums()).difference(kept):
+            pyplot.close(number)

@@ -1,0 +1,49 @@
+"""`autograder.check`, the cell after each exercise."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from autograder.engine.released import CHECKS_NAME
+from autograder.errors import UsageError
+from autograder.report.html import environment
+from autograder.results import say
+from autograder.selfcheck import terminal
+from autograder.selfcheck.history import notebook_path
+from autograder.selfcheck.live import check_live
+from autograder.selfcheck.release import open_release, refusal
+
+
+def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str | None = None) -> None:
+    """Shows the feedback on one exercise, as in `autograder.check("sigmoid", globals())`.
+
+    `lang` is "de" or "en". Without it, the variable AUTOGRADER_LANG or else the course decides.
+    """
+    try:
+        release = open_release(_folder(namespace if isinstance(namespace, dict) else {}), lang)
+        name = str(getattr(exercise, "__name__", exercise))
+        release.require_exercises([name])
+        if not isinstance(namespace, dict):
+            raise refusal(say("check-namespace", name=name), release.language)
+    except UsageError as error:
+        print(error, file=sys.stderr)
+        return
+    result = check_live(release.checks, name, namespace)
+    text = terminal.exercise_text(result, release.language)
+    ipython = sys.modules.get("IPython")
+    if ipython is None or ipython.get_ipython() is None:
+        terminal.echo(text)
+        return
+    template = environment("autograder.selfcheck").get_template("cell.html")
+    html = template.render(exercise=result, language=release.language)
+    ipython.display.display({"text/html": html, "text/plain": click.unstyle(text)}, raw=True)
+
+
+def _folder(namespace: dict[str, Any]) -> Path:
+    """The student may have changed the working directory, and an editor may start a kernel anywhere."""
+    file = notebook_path(namespace) or namespace.get("__file__")
+    places = [Path(file).parent] if file else []
+    places += [Path.cwd(), *map(Path, namespace.get("_dh", ()))]
+    return next((place for place in places if (place / CHECKS_NAME).is_file()), places[0])

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from autograder.deadlines import LatePolicy, Moment, in_zone
 from autograder.results import Language
@@ -15,6 +15,12 @@ EXAMPLE_SEED = "published-example-seed"
 
 Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
+
+
+def _importable_name(name: str) -> str:
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise ValueError("must be the name under which a library is imported, such as sklearn or scipy.stats")
+    return name
 
 
 class Settings(BaseModel):
@@ -50,7 +56,7 @@ class Config(Settings):
     version: Literal[1] = 1
     language: Language = "en"
     secret_seed: str = Field(min_length=8, coerce_numbers_to_str=True)
-    libraries: list[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*(\.\w+)*$")]] = ["numpy", "sympy", "torch"]
+    libraries: list[Annotated[str, AfterValidator(_importable_name)]] = ["numpy", "sympy", "torch"]
     limits: Limits = Limits()
     timezone: ZoneInfo | None = None
     late_policy: LatePolicy = LatePolicy()

@@ -1,23 +1,35 @@
 """Exercises that ask for a function, judged by its results."""
 
 import ast
-import math
-import sys
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from autograder import wire
-from autograder.authoring.base import Seeds, bilingual
-from autograder.authoring.code import CodeExercise, expecting
-from autograder.authoring.source import definition
+from autograder.authoring.base import Sample, Seeds, bilingual, number
+from autograder.authoring.code import CodeExercise, Decorated, expecting, with_brackets
+from autograder.authoring.source import definition, self_contained, standalone
+from autograder.checks.function import unmet_requirement
 from autograder.checks.specs import Case, FollowThrough, FunctionSpec, Requirement
-from autograder.checks.values import as_numbers, matches, numbers_in, show_call
+from autograder.checks.values import matches, numbers_in, shape_of, show_call
 from autograder.errors import AuthorError
 
 _PLOT_POINTS = 41
+
+
+@dataclass(frozen=True)
+class Condition:
+    requirement: Requirement
+    counterexamples: list[Any] = field(default_factory=list)
+
+    def counterexample(self, implementation: Decorated) -> Decorated:
+        """Decorates a wrong answer that `verify` expects to fail on this requirement."""
+        self.counterexamples.append(implementation)
+        return implementation
 
 
 class FunctionExercise(CodeExercise):
@@ -25,25 +37,43 @@ class FunctionExercise(CodeExercise):
 
     def __init__(self, *args: Any, tolerance: float) -> None:
         super().__init__(*args)
-        if not 0 <= tolerance < math.inf:
-            raise AuthorError("tolerance must be a number from 0 up")
-        self.tolerance = tolerance
+        self.tolerance = number("tolerance", tolerance)
         self._probe: str | None = None
-        self._requirements: list[Requirement] = []
+        self._conditions: list[Condition] = []
 
-    def probe(self, function: Callable[..., Any]) -> None:
-        """Decorates `f(answer, *args)`, which runs beside the answer and returns the data to judge."""
-        self._probe = _self_contained(function)
+    @property
+    def _requirements(self) -> list[Requirement]:
+        return [condition.requirement for condition in self._conditions]
+
+    def probe(self, function: Decorated) -> Decorated:
+        """Decorates `f(answer, *case)`, which runs beside the answer and returns the data to judge."""
+        self._require_own_name(function)
+        parameters = list(inspect.signature(function).parameters.values())
+        if self._probe or not parameters:
+            raise AuthorError("an exercise has one probe, which takes the answer and then a case's values")
+        self._probe, self._signature = self_contained(function), inspect.Signature(parameters[1:])
+        return function
 
     def requirement(
         self, en: str | None = None, de: str | None = None
-    ) -> Callable[[Callable[..., Any]], None]:
-        """Decorates `f(result, *args) -> bool`. Requirements replace the comparison with the solution."""
+    ) -> Callable[[Callable[..., Any]], Condition]:
+        """Decorates `f(result, *case) -> bool`. Requirements replace the comparison with the solution."""
         if callable(en) or not (text := bilingual(en, de)):
             raise AuthorError("a requirement needs a hint: @name.requirement(en=..., de=...)")
-        return lambda f: self._requirements.append(
-            Requirement(id=f.__name__, text=text, source=_self_contained(f))
-        )
+
+        def register(holds: Callable[..., Any]) -> Condition:
+            requirement = Requirement(id=self._new_cause(holds), text=text, source=self_contained(holds))
+            self._conditions.append(Condition(requirement))
+            return self._conditions[-1]
+
+        return register
+
+    def samples(self) -> list[Sample]:
+        return super().samples() + [
+            Sample("mistake", condition.requirement.id, standalone(implementation, self.id))
+            for condition in self._conditions
+            for implementation in condition.counterexamples
+        ]
 
     def probe_options(self) -> dict[str, Any]:
         return {"source": self._probe}
@@ -63,9 +93,12 @@ class FunctionExercise(CodeExercise):
         expected = self.observe(self.solution, case)
         is_data = expected is not None and b'{"opaque":' not in wire.dumps(expected)
         if not is_data or any(np.isnan(part).any() for part in numbers_in(expected)):
-            call = show_call(self.id, self.parameters, case.args)
-            raise AuthorError(f"the solution must return plain data without NaN, but does not for {call}")
-        return expecting(case, None if self._requirements else expected)
+            fault = "must return plain data without NaN, but does not"
+        elif unmet := unmet_requirement(self._requirements, case, expected):
+            fault = f"does not meet the requirement {unmet.id}, or that raises an exception,"
+        else:
+            return expecting(case, None if self._requirements else expected)
+        raise AuthorError(f"the solution {fault} for {show_call(self.id, self.parameters, case.args)}")
 
     def _sweep(self, cases: Sequence[Case]) -> list[Case]:
         """For an element-wise function of one variable: a case across the ordinary range, to plot."""
@@ -74,11 +107,7 @@ class FunctionExercise(CodeExercise):
             return []
         arrays = [case for case in ordinary if isinstance(case.args[0], np.ndarray)]
         has_floats = any(isinstance(case.args[0], float) for case in ordinary)
-        if (
-            not arrays
-            or not has_floats
-            or any(np.shape(c.args[0]) != np.shape(as_numbers(c.expected)) for c in arrays)
-        ):
+        if not arrays or not has_floats or any(np.shape(c.args[0]) != shape_of(c.expected) for c in arrays):
             return []
         inputs = np.concatenate([np.ravel(case.args[0]) for case in ordinary])
         x = np.linspace(inputs.min(), inputs.max(), _PLOT_POINTS)
@@ -130,18 +159,7 @@ def _exercises_called_by(function: Any) -> list[FunctionExercise]:
     return list(dict.fromkeys(found))
 
 
-def _self_contained(function: Callable[..., Any]) -> str:
-    """It is released as source, so it may use only `np`, built-ins and what it imports itself."""
-    node = definition(function, function.__name__)
-    names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
-    own = {*function.__code__.co_varnames, *function.__code__.co_cellvars, "np", "_"}
-    if foreign := sorted(names.intersection(vars(sys.modules[function.__module__])) - own):
-        raise AuthorError(
-            f"{function.__name__} must stand alone, but uses {foreign[0]}: import or define it inside"
-        )
-    return ast.unparse(node)
-
-
+@with_brackets
 def exercise(
     *,
     points: float = 1,

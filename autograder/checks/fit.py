@@ -20,7 +20,7 @@ from autograder.checks.trials import (
     make_trials,
     shown_trial,
 )
-from autograder.checks.values import as_numbers, show
+from autograder.checks.values import as_numbers, shape_of, show
 from autograder.results import Data, Detail, Example, Judgement, say
 from autograder.runner.probes.queries import query_points
 from autograder.wire import Tensor
@@ -161,6 +161,7 @@ def _diagnose(trials: Sequence[Trial]) -> Diagnosis | None:
         "step_outside_loop": lambda fit, events: events.steps == 1 and events.backwards > 1 and _is_flat(fit),
         "no_zero_grad": lambda fit, events: events.steps > 1 and events.backwards > 1 and not events.clears,
         "softmax_twice": lambda fit, events: events.loss_got_probabilities,
+        "only_linear": lambda fit, events: _is_linear_in_vain(fit),
         "least_squares": lambda fit, events: _is_least_squares(fit),
         "weight_decay": lambda fit, events: (
             events.weight_decay > 0.01 and _gains_by_scaling(fit) and _has_settled(fit)
@@ -181,6 +182,15 @@ def _named(mistake: str) -> Diagnosis:
 
 def _is_useless(fit: _Fit) -> bool:
     return bool(fit.loss > 0.75 * fit.case.expected["constant_loss"])
+
+
+def _is_linear_in_vain(fit: _Fit) -> bool:
+    expected = fit.case.expected
+    if expected.get("linear_loss", -np.inf) <= expected["optimum"] + fit.spec.within:
+        return False
+    return (
+        bool(np.isfinite(fit.scores).all() and np.ptp(fit.scores, 0).any()) and fit.coefficients is not None
+    )
 
 
 def _is_near_best_constant(fit: _Fit) -> bool:
@@ -241,7 +251,7 @@ def _example(spec: FitSpec, name: str, trial: Trial) -> list[Detail]:
     if not fit.seen.is_module:
         return [Example(call=call, expected="nn.Module", actual=fit.seen.returned)]
     if fit.outputs is None:
-        shape = (len(fit.y), *np.shape(as_numbers(fit.seen.outputs))[1:])
+        shape = (len(fit.y), *(shape_of(fit.seen.outputs) or ())[1:])
         expected = str(tuple(trial.case.expected["shape"]))
         return [
             Example(call=f"{call}\nmodel({spec.parameters[0]}).shape", expected=expected, actual=str(shape))

@@ -25,6 +25,7 @@ from autograder.checks.trials import (
 from autograder.checks.values import as_numbers, close, matches, numbers_in, show, show_call
 from autograder.results import Detail, Example, Hint, Judgement, Plot, say
 from autograder.runner.probes.function import function_from
+from autograder.wire import Tensor
 
 
 def judge_function(spec: FunctionSpec, observations: Sequence[Observation], setting: Setting) -> Judgement:
@@ -54,15 +55,15 @@ def judge_function(spec: FunctionSpec, observations: Sequence[Observation], sett
 
 def _is_right(spec: FunctionSpec, case: Case, value: Any) -> bool:
     if spec.requirements:
-        return _unmet_requirement(spec, case, value) is None
+        return unmet_requirement(spec.requirements, case, value) is None
     return matches(value, case.expected, spec.tolerance)
 
 
-def _unmet_requirement(spec: FunctionSpec, case: Case, value: Any) -> Requirement | None:
+def unmet_requirement(requirements: Sequence[Requirement], case: Case, value: Any) -> Requirement | None:
     """A requirement that cannot even be evaluated on the student's value is not met."""
-    for requirement in spec.requirements:
+    for requirement in requirements:
         try:
-            if not _predicate(requirement.source)(value, *case.args):
+            if not _predicate(requirement.source)(*_with_arrays([value, *case.args])):
                 return requirement
         except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
             return requirement
@@ -70,6 +71,15 @@ def _unmet_requirement(spec: FunctionSpec, case: Case, value: Any) -> Requiremen
 
 
 _predicate = cache(function_from)
+
+
+def _with_arrays(value: Any) -> Any:
+    """A copy, in which each tensor is a NumPy array."""
+    if isinstance(value, Tensor | np.ndarray):
+        return (value.array if isinstance(value, Tensor) else value).copy()
+    if isinstance(value, dict):
+        return {key: _with_arrays(item) for key, item in value.items()}
+    return type(value)(map(_with_arrays, value)) if isinstance(value, list | tuple) else value
 
 
 def _behaves_like(spec: FunctionSpec, trial: Trial, output: Any) -> bool:
@@ -102,18 +112,24 @@ def _diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
         return function_faults.diagnose(spec, trials)
     finished = [trial for trial in failing(trials) if trial.seen.finished]
     unmet = next(
-        filter(None, (_unmet_requirement(spec, trial.case, trial.value) for trial in finished)), None
+        filter(None, (unmet_requirement(spec.requirements, trial.case, trial.value) for trial in finished)),
+        None,
     )
-    return unmet and Diagnosis(unmet.id, Hint(text=unmet.text))
+    return Diagnosis(unmet.id, Hint(text=unmet.text)) if unmet else None
 
 
 def _size(trial: Trial) -> tuple[int, float]:
     numbers = [part for argument in trial.case.args for part in numbers_in(argument)]
-    return sum(part.size for part in numbers), trial.case.group
+    # An array of one element looks like a number, and so hides what is particular to arrays.
+    return sum(7 if part.ndim and part.size == 1 else part.size for part in numbers), trial.case.group
 
 
 def _example(spec: FunctionSpec, name: str, trial: Trial) -> list[Detail]:
     call, expected = show_call(name, spec.parameters, trial.case.args), trial.case.expected
+    if spec.probe:
+        # The results are the probe's, so students need to see it in order to repeat them.
+        before, _, arguments = call.rpartition(f"{name}(")
+        call = f"{spec.probe}\n\n{before}{_predicate(spec.probe).__name__}({name}, {arguments}"
     if not trial.seen.finished:
         # How far stopped code got depends on the machine.
         return [Example(call=call, printed="" if trial.seen.stop else trial.seen.printed)]

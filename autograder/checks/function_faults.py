@@ -97,7 +97,8 @@ def _largest(trial: Trial) -> float:
 def _holds(
     pairs: Sequence[Pair], relation: Callable[[np.ndarray, np.ndarray], Pair], tolerance: float
 ) -> bool:
-    return all(matches(*map(np.asarray, relation(given, wanted)), tolerance) for given, wanted in pairs)
+    related = (relation(given, wanted) for given, wanted in pairs)
+    return all(matches(np.asarray(given), np.asarray(wanted), tolerance) for given, wanted in related)
 
 
 def _shape_fault(pairs: Sequence[Pair], tolerance: float) -> Diagnosis | None:

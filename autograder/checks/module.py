@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 from pydantic import Field
 
 from autograder.checks import affine
@@ -22,12 +21,13 @@ from autograder.checks.trials import (
     make_trials,
     shown_trial,
 )
-from autograder.checks.values import as_numbers, matches, show, type_name
-from autograder.results import Data, Detail, Example, Judgement
+from autograder.checks.values import matches, shape_of, show, type_name
+from autograder.results import Data, Detail, Example, Judgement, say
 from autograder.wire import Tensor
 
 TOLERANCE = 1e-4
 _MISMATCH = "mismatch"
+_UNKNOWN_LAYOUT = "unknown_layout"
 # The map is right, so these cost half; they are also the faults that a subclass inherits unchanged.
 _MINOR = frozenset({"no_bias", "shared_bias", "batch_of_one", "changes_input"})
 
@@ -68,6 +68,8 @@ def judge_module(spec: ModuleSpec, observations: Sequence[Observation], setting:
         spec, observations, lambda case, found: found.fault is None, inspect, may_change_input=True
     )
     wrong = failing(trials)
+    if wrong and all(trial.value and trial.value.fault == _UNKNOWN_LAYOUT for trial in wrong):
+        return Judgement(status="review", details=[say("module-unknown_layout")])
     is_minor = all(trial.value and trial.value.fault in _MINOR for trial in wrong)
     judgement = conclude(
         spec,
@@ -93,7 +95,7 @@ def _fault(spec: ModuleSpec, case: Case, seen: _Seen) -> str | None:
     if seen.draws is None or seen.draws.shape != (case.args[2], *shape):
         return _MISMATCH
     if not matches(seen.again, seen.draws[-1], TOLERANCE, nan_alike=True):
-        if not matches(*seen.evaluating, TOLERANCE, nan_alike=True):
+        if not matches(seen.evaluating[0], seen.evaluating[1], TOLERANCE, nan_alike=True):
             return "layer_in_forward"
         return "depends_on_mode"
     used = [parameter for parameter in seen.parameters if parameter.matters]
@@ -112,8 +114,7 @@ def _fault(spec: ModuleSpec, case: Case, seen: _Seen) -> str | None:
     if not matches(seen.evaluating[0], seen.draws[-1], TOLERANCE):
         return "depends_on_mode"
     if seen.single is not None and not matches(seen.single, seen.draws[-1][:1], TOLERANCE):
-        single = as_numbers(seen.single)
-        return "batch_of_one" if single is None or single.shape != (1, *shape[1:]) else "mixes_rows"
+        return "batch_of_one" if shape_of(seen.single) != (1, *shape[1:]) else "mixes_rows"
     return fault
 
 
@@ -124,7 +125,9 @@ def _deep_fault(case: Case, seen: _Seen) -> str | None:
     own = sum(parameter.size for parameter in seen.parameters)
     if own < sum(sizes) and seen.frozen:
         return "frozen"
-    return "parameter_count" if own != sum(sizes) else _MISMATCH
+    if own != sum(sizes):
+        return "parameter_count"
+    return _MISMATCH if seen.layouts else _UNKNOWN_LAYOUT
 
 
 def _diagnose(spec: ModuleSpec, trials: Sequence[Trial]) -> Diagnosis | None:
@@ -146,7 +149,7 @@ def _diagnose(spec: ModuleSpec, trials: Sequence[Trial]) -> Diagnosis | None:
             for t in wrong
             if min(t.case.args[1].array.shape[-1], t.case.expected["shape"][-1]) > 1
         }
-    if len(faults) != 1 or (fault := faults.pop()) == _MISMATCH:
+    if len(faults) != 1 or (fault := faults.pop()) in (_MISMATCH, _UNKNOWN_LAYOUT):
         return None
     return named(fault, "module")
 
@@ -159,10 +162,10 @@ def _example(name: str, trial: Trial) -> list[Detail]:
     call = f"model = {name}({', '.join(map(show, arguments))})\nmodel(torch.randn{batch})"
     expected, actual = None, None
     if found and found.fault in ("output_shape", "batch_of_one"):
-        output = as_numbers(found.seen.single if is_single else found.seen.first)
+        output = shape_of(found.seen.single if is_single else found.seen.first)
         expected, actual = (
             f"shape {(batch[0], *trial.case.expected['shape'][1:])}",
-            f"shape {np.shape(output)}",
+            f"shape {output}",
         )
     elif found and found.fault in ("no_return", "not_a_tensor", "not_a_module"):
         actual = found.seen.built or type_name(found.seen.first)

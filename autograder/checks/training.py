@@ -83,17 +83,17 @@ def _figures(spec: TrainingSpec, trials: Sequence[Trial]) -> list[Detail]:
     run: Run = trial.value
     expected, epochs = trial.case.expected, run.epochs
     reference = np.append(expected["losses"], expected["final_loss"])
-    own = curve("student", range(epochs + 1), reference)
-    final = expected["final_loss"]
-    if not run.weights_are_right:
+    if run.weights_are_right:
+        # They are the reference's weights, whose losses are known: a passing self-check needs no PyTorch here.
+        final, losses = expected["final_loss"], list(reference)
+    else:
         from autograder.checks.losses import Landscape
 
         landscape = Landscape(trial.case.args, spec.loss)
         final = landscape.loss(run.weights)
         losses = [landscape.loss(weights) for weights in run.path[: epochs + 1]]
-        if len(run.path) <= epochs + 1:
-            losses += [final] * (epochs + 1 - len(losses))
-        own = curve("student", range(len(losses)), losses)
+        losses += [final] * (epochs + 1 - len(losses))
+    own = curve("student", range(len(losses)), losses)
     amounts = {"loss": final, "reference": expected["final_loss"], "optimum": expected["optimum"]}
     return [
         say("training-gap", epochs=epochs, **{name: f"{amount:.4g}" for name, amount in amounts.items()}),

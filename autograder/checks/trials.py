@@ -91,7 +91,9 @@ def diagnose_known(
 
 def diagnose_exceptions(trials: Sequence[Trial]) -> Diagnosis | None:
     shown = shown_trial(trials)
-    return diagnose_failures([trial.seen.failure for trial in failing(trials)], shown and shown.seen.failure)
+    return diagnose_failures(
+        [trial.seen.failure for trial in failing(trials)], shown.seen.failure if shown else None
+    )
 
 
 def conclude(

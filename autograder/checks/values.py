@@ -19,7 +19,7 @@ def as_numbers(value: Any) -> np.ndarray | None:
     if isinstance(value, list | tuple):
         if all(type(item) is float for item in value):
             return np.array(value)
-        items = [as_numbers(item) for item in value]
+        items: list[Any] = [as_numbers(item) for item in value]
         even = all(item is not None and item.shape == np.shape(items[0]) and item.ndim < 30 for item in items)
         return np.array(items) if even else None
     if isinstance(value, int):
@@ -29,6 +29,10 @@ def as_numbers(value: Any) -> np.ndarray | None:
     if isinstance(value, float | np.ndarray):
         return None if np.iscomplexobj(value) else np.asarray(value, dtype=float)
     return None
+
+
+def shape_of(value: Any) -> tuple[int, ...] | None:
+    return None if (numbers := as_numbers(value)) is None else numbers.shape
 
 
 def close(actual: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:
@@ -83,7 +87,7 @@ def _written(value: Any, digits: int) -> str:
         formatter: Any = {"float_kind": lambda number: _written(float(number), digits)}
         return np.array2string(value, 72, separator=", ", threshold=30, edgeitems=3, formatter=formatter)
     if isinstance(value, float):
-        return repr(float(f"{value:.{digits}g}"))
+        return repr(float(f"{value:.{digits}g}") + 0.0)  # + 0.0 turns -0.0 into 0.0
     if isinstance(value, list | tuple):
         items = ", ".join(_written(item, digits) for item in value[:8]) + (", …" if len(value) > 8 else "")
         return f"[{items}]" if isinstance(value, list) else f"({items})"
@@ -98,7 +102,7 @@ def _written(value: Any, digits: int) -> str:
 
 def show_call(name: str, parameters: list[str], args: list[Any]) -> str:
     """On one line if that is short, and otherwise with each array named above the call."""
-    shown = [show(argument, 12) for argument in args]
+    shown = [_as_argument(argument) for argument in args]
     if len(inline := f"{name}({', '.join(shown)})") <= 60 and "\n" not in inline:
         return inline
     named = list(zip(parameters, shown, strict=False))
@@ -106,6 +110,18 @@ def show_call(name: str, parameters: list[str], args: list[Any]) -> str:
         f"{parameter} = " + text.replace("\n", "\n   " + " " * len(parameter)) for parameter, text in named
     ]
     return "\n".join([*lines, f"{name}({', '.join(parameters[: len(args)])})"])
+
+
+def _as_argument(value: Any) -> str:
+    """As a student would type it to try the case."""
+    maker = (
+        "np.array("
+        if isinstance(value, np.ndarray)
+        else "torch.tensor("
+        if isinstance(value, wire.Tensor)
+        else ""
+    )
+    return maker + show(value, 12).replace("\n", "\n" + " " * len(maker)) + (")" if maker else "")
 
 
 def behaviour_digest(outputs: list[Any]) -> str:

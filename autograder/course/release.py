@@ -52,13 +52,10 @@ def _is_current(path: Path, content: bytes) -> bool:
 
 def _is_same(old: Any, new: Any, tolerance: float = _SAME_NUMBER) -> bool:
     if isinstance(old, dict) and isinstance(new, dict):
-        if new.get("kind") in ("module", "training", "fit"):
-            old, new = dict(old), dict(new)
-            if not _is_same(
-                *([spec.pop(key, None) for key in ("cases", "mistakes")] for spec in (old, new)), _SAME_TENSOR
-            ):
-                return False
-        return old.keys() == new.keys() and all(_is_same(old[key], new[key], tolerance) for key in new)
+        in_float32 = ("cases", "mistakes") if new.get("kind") in ("module", "training", "fit") else ()
+        return old.keys() == new.keys() and all(
+            _is_same(old[key], new[key], _SAME_TENSOR if key in in_float32 else tolerance) for key in new
+        )
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
         return len(old) == len(new) and all(_is_same(a, b, tolerance) for a, b in zip(old, new, strict=True))
     return matches(old, new, tolerance, nan_alike=True)

@@ -30,7 +30,10 @@ def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
             if part.setup:
                 cells.append(SheetCell(setup_id, "setup", part.setup))
             continue
-        amount = {"count": points[part.id], "points": format_points(points[part.id], language)}
+        amount: dict[str, str | float] = {
+            "count": points[part.id],
+            "points": format_points(points[part.id], language),
+        }
         heading = f"{list(points).index(part.id) + 1}. {pick(part.title, language)}"
         text = f"### {heading} ({translate('sheet-points', language, amount)})\n\n{pick(part.task, language)}"
         cells += [
@@ -40,7 +43,7 @@ def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
         ]
     after_title = 1 if isinstance(assignment.parts[0], Section) else 0
     cells[after_title:after_title] = [
-        SheetCell("how-to", "text", translate("sheet-how-to", language)),
+        SheetCell("how-to", "text", textwrap.fill(translate("sheet-how-to", language), 110)),
         SheetCell("self-check", "self_check", "import autograder"),
     ]
     return cells

@@ -13,13 +13,18 @@ from autograder.results import Language, Maths, Message
 
 # Private-use characters hold the arguments' places while the sentence around them is rendered.
 _PLACE = re.compile("\ue000(\\w+)\ue001")
+# Spacing that TeX gives and the converter does not: none after a sign, as in (-x), and some in ln p.
+_SIGN = re.compile(r"((?:&#x00028;|&#x0003D;)</mo>)<mo>(?=&#x02212;)")
+_FUNCTION_NAME = re.compile(r"(<mi>[a-z]{2,}</mi>)(?=<m[in]>|<mfrac>)")
 
 
 @lru_cache(maxsize=8192)
 def mathml(latex: str, display: bool = False) -> str:
     from latex2mathml.converter import convert
 
-    return convert(latex, display="block" if display else "inline")
+    converted = convert(latex, display="block" if display else "inline")
+    converted = _SIGN.sub(r'\1<mo form="prefix">', converted)
+    return _FUNCTION_NAME.sub(r'\1<mspace width="0.17em"/>', converted)
 
 
 @cache

@@ -70,7 +70,7 @@ class Events:
 @contextmanager
 def recording_events() -> Iterator[Events]:
     events = Events()
-    watched = [
+    watched: list[tuple[Any, str, Any]] = [
         (torch.Tensor, "backward", events.on_backward),
         (torch.optim.Optimizer, "zero_grad", events.on_clear),
         (torch.nn.Module, "zero_grad", events.on_clear),

@@ -1,16 +1,54 @@
 """Lets a function train a model of its own, then asks that model for its outputs."""
 
+import copy
+import math
+import time
 from typing import Any
 
 import torch
+from torch.nn import functional
 
 from autograder.runner.probes.events import recording_events
 from autograder.runner.probes.queries import query_points
 
 _CURVE_POINTS = 60
+_MOST_STARTS = 3
+_LOSSES: dict[str, Any] = {
+    "mse": functional.mse_loss,
+    "bce": functional.binary_cross_entropy,
+    "cross_entropy": functional.cross_entropy,
+}
 
 
-def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
+def observe(answer: Any, args: list[Any], retry: dict[str, Any] | None = None) -> dict[str, Any]:
+    """A network can be caught in a local minimum, so with `retry` the best of a few random starts counts."""
+    if retry is None:
+        return _train(answer, args)
+    began = time.process_time()
+    attempts: list[tuple[float, dict[str, Any]]] = []
+    while len(attempts) < _MOST_STARTS:
+        seen = _train(answer, copy.deepcopy(args))
+        loss = _loss_of(seen, args[1], retry["loss"])
+        attempts.append((loss, seen))
+        with_one_more = (time.process_time() - began) * (1 + 1 / len(attempts))
+        if not retry["goal"] < loss < math.inf or with_one_more > 0.7 * retry["seconds"]:
+            break
+    return min(attempts, key=lambda attempt: attempt[0])[1]
+
+
+def _loss_of(seen: dict[str, Any], y: torch.Tensor, name: str) -> float:
+    """Only decides whether to try again. The judge works out the loss that counts."""
+    try:
+        outputs = seen["outputs"][: len(y)].float()
+        loss = _LOSSES[name](
+            outputs, y if name == "cross_entropy" else y.float().reshape(outputs.shape)
+        ).item()
+    except (LookupError, TypeError, AttributeError, ValueError, RuntimeError):
+        return math.inf
+    return math.inf if math.isnan(loss) else float(loss)
+
+
+def _train(answer: Any, args: list[Any]) -> dict[str, Any]:
     queries = torch.cat(query_points(args[0]))
     with recording_events() as events:
         model = answer(*args)

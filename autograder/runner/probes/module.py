@@ -1,12 +1,11 @@
 """Builds a student's nn.Module and reports its outputs under weights of our choosing."""
 
-import itertools
-from collections.abc import Iterator
 from typing import Any
 
 import torch
 
-_MOST_LAYOUTS = 200
+from autograder.runner.probes.layouts import layouts
+
 _MOST_PARAMETERS = 10**6
 
 
@@ -23,6 +22,8 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
     parameters = list(model.parameters())
     trainable = [parameter for parameter in parameters if parameter.requires_grad]
     seen["frozen"] = len(parameters) - len(trainable)
+    if weights and sum(p.numel() for p in trainable) > sum(values.numel() for values in weights):
+        trainable = _in_use(model, trainable, x)
     generator = torch.Generator().manual_seed(1)
     sizes = [parameter.numel() for parameter in trainable]
     settings = torch.randn(draws, min(sum(sizes), _MOST_PARAMETERS), generator=generator) * 0.6
@@ -34,13 +35,19 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
                 parameter.copy_(value.reshape(parameter.shape))
             return model(x.clone()).clone()
 
-    seen["layouts"] = [outputs_with(layout) for layout in _layouts(trainable, weights)]
+    seen["layouts"] = [outputs_with(layout) for layout in layouts(trainable, weights)]
     seen["draws"] = torch.stack([outputs_with(setting.split(sizes) if sizes else ()) for setting in settings])
     with torch.no_grad():
         seen["again"] = model(x)
         seen["single"] = model(x[:1].clone()) if _takes_one_row(model) else None
         seen["evaluating"] = [model.eval()(x.clone()) for _ in range(2)]
     seen["parameters"] = _inspect_parameters(model.train(), trainable, x, generator)
+    if weights and any(found["matters"] and not found["has_gradient"] for found in seen["parameters"]):
+        # Random weights can switch every ReLU of a small layer off. Positive ones cannot.
+        outputs_with(settings[-1].abs().split(sizes))
+        again = _inspect_parameters(model, trainable, x.abs() / 10, generator)
+        for found, other in zip(seen["parameters"], again, strict=True):
+            found["has_gradient"] |= other["has_gradient"]
     return seen
 
 
@@ -74,21 +81,18 @@ def _inspect_parameters(model: Any, trainable: list[Any], x: Any, generator: Any
     return found
 
 
-def _layouts(parameters: list[Any], weights: list[Any]) -> Iterator[list[Any]]:
-    """Every way to fill the parameters with the weights: in any order, and transposed or not."""
-
-    def fitting(parameter: Any) -> Iterator[tuple[int, Any]]:
-        for index, values in enumerate(weights):
-            for turned in (values, values.T) if values.squeeze().dim() == 2 == values.dim() else (values,):
-                if turned.squeeze().shape == parameter.squeeze().shape:
-                    yield index, turned
-
-    def fill(position: int, used: frozenset[int]) -> Iterator[list[Any]]:
-        if position == len(parameters):
-            yield []
-            return
-        for index, values in fitting(parameters[position]):
-            if index not in used:
-                yield from ([values, *rest] for rest in fill(position + 1, used | {index}))
-
-    return itertools.islice(fill(0, frozenset()), _MOST_LAYOUTS if weights else 0)
+def _in_use(model: Any, trainable: list[Any], x: Any) -> list[Any]:
+    """Without the parameters of a layer that `forward` never calls."""
+    output = model(x.clone())
+    if not output.requires_grad:
+        return trainable
+    gradients = torch.autograd.grad(output.sum(), trainable, allow_unused=True)
+    used = []
+    with torch.no_grad():
+        for parameter, gradient in zip(trainable, gradients, strict=True):
+            before = parameter.clone()
+            parameter.fill_(torch.nan)
+            if gradient is not None or not torch.equal(model(x.clone()), output):
+                used.append(parameter)
+            parameter.copy_(before)
+    return used

@@ -11,6 +11,9 @@ from autograder.results import Data, Language, Text
 
 def bilingual(en: str | None, de: str | None, default: str | None = None) -> Text:
     """`default`, such as a docstring, stands for the language that is not given: English if neither is."""
+    for given in (en, de):
+        if not isinstance(given, str | None):
+            raise AuthorError(f"en and de must be texts, not {given!r}")
     if en is None:
         en = default
     elif de is None:
@@ -41,6 +44,15 @@ class Sample:
     source: str
 
 
+def number(name: str, value: float, *, above_zero: bool = False) -> float:
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    if not is_number or not 0 <= value < 1e6 or (above_zero and value == 0):
+        raise AuthorError(
+            f"{name} must be a number {'above 0' if above_zero else 'from 0 up'}, not {value!r}"
+        )
+    return float(value)
+
+
 class Exercise(ABC):
     id: str = ""
     """The name that the exercise is bound to in its file, and that students define. Set on loading."""
@@ -49,11 +61,9 @@ class Exercise(ABC):
 
     def __init__(self, points: float, text: Text) -> None:
         """The first line of `text` is the title, and the rest is the task."""
-        if isinstance(points, bool) or not isinstance(points, int | float) or not 0 <= points < 1e6:
-            raise AuthorError(f"points must be a number from 0 up, not {points!r}")
         if not text:
             raise AuthorError("an exercise needs a task text: a docstring, en= or de=")
-        self.points = float(points)
+        self.points = number("points", points)
         self.title, self.task = split_title(text)
 
     @abstractmethod

@@ -1,12 +1,13 @@
 """Exercises that ask for training: with plain SGD on the grader's model, or with any means to an optimum."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import numpy as np
 
-from autograder.authoring.base import Seeds
-from autograder.authoring.code import CodeExercise, expecting
+from autograder.authoring.base import Seeds, number
+from autograder.authoring.code import CodeExercise, expecting, with_brackets
 from autograder.checks.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, read_run
 from autograder.checks.specs import Case, FitSpec, Loss, TrainingSpec
 from autograder.checks.values import matches
@@ -25,6 +26,8 @@ class TrainingExercise(_LoopExercise):
     probe_name = "training"
 
     def arguments(self, yielded: Any, rng: np.random.Generator) -> list[Any]:
+        from torch import nn
+
         from autograder.runner.networks import describe_network
 
         if len(self.parameters) != 5:
@@ -32,6 +35,8 @@ class TrainingExercise(_LoopExercise):
                 "a training loop takes five arguments: the model, X, y, the rate and the epochs"
             )
         model, x, y, rate, epochs = super().arguments(yielded, rng)
+        if not isinstance(model, nn.Module):
+            raise AuthorError("a case of a training loop begins with the model, an instance of nn.Module")
         return [describe_network(model), _tensor(x), _tensor(y), float(rate), int(epochs)]
 
     def freeze(self, seeds: Seeds) -> TrainingSpec:
@@ -67,9 +72,20 @@ class TrainingExercise(_LoopExercise):
 class FitExercise(_LoopExercise):
     probe_name = "fit"
 
-    def __init__(self, *args: Any, loss: Loss, within: float, linear: bool) -> None:
+    def __init__(self, *args: Any, loss: Loss, within: float, linear: bool, optimum: float | None) -> None:
         super().__init__(*args, loss=loss)
-        self.within, self.linear = within, linear
+        if len(self.parameters) < 2:
+            raise AuthorError("a fit takes X and y, and then whatever else you choose")
+        if linear and optimum is not None:
+            raise AuthorError("the optimum of a linear fit is worked out for each case: leave out optimum=")
+        self.within, self.linear = number("within", within, above_zero=True), linear
+        self.optimum = None if optimum is None else number("optimum", optimum)
+
+    def probe_options(self) -> dict[str, Any]:
+        """A solution whose own loss sets the mark is trained once, so that the mark is a typical one."""
+        if self.optimum is None:
+            return {}
+        return {"retry": {"loss": self.loss, "goal": self.optimum + self.within, "seconds": math.inf}}
 
     def arguments(self, yielded: Any, rng: np.random.Generator) -> list[Any]:
         x, y, *rest = super().arguments(yielded, rng)
@@ -93,7 +109,9 @@ class FitExercise(_LoopExercise):
         x, y = case.args[0].array, case.args[1].array
         outputs = seen["outputs"].array[: len(x)].astype(float)
         reached = mean_loss(self.loss, outputs, y)
-        optimum = best_linear_loss(x, y, outputs.shape, self.loss) if self.linear else reached
+        x = x.reshape(len(x), -1)
+        linear_loss = best_linear_loss(x, y, outputs.shape, self.loss)
+        optimum = linear_loss if self.linear else reached if self.optimum is None else self.optimum
         if not reached <= optimum + self.within:
             raise AuthorError(f"the solution's loss is {reached:.4g}, but the optimum is {optimum:.4g}")
         expected = {
@@ -103,6 +121,8 @@ class FitExercise(_LoopExercise):
             "losses": np.round(seen["losses"], 5),
             "stride": seen["stride"],
         }
+        if not self.linear:
+            expected["linear_loss"] = round(linear_loss, 6)
         return expecting(case, expected)
 
 
@@ -114,6 +134,7 @@ def _tensor(values: Any) -> Any:
     return tensor.float() if tensor.is_floating_point() else tensor.long()
 
 
+@with_brackets
 def training(
     *,
     loss: Loss,
@@ -127,18 +148,24 @@ def training(
     return lambda solution: TrainingExercise(solution, points, en, de, forbid, seconds, loss=loss)
 
 
+@with_brackets
 def fit(
     *,
     loss: Loss,
     within: float,
     linear: bool = False,
+    optimum: float | None = None,
     points: float = 1,
     en: str | None = None,
     de: str | None = None,
     forbid: Sequence[str] = (),
     seconds: float | None = None,
 ) -> Callable[[Callable[..., Any]], FitExercise]:
-    """Decorates `f(X, y, ...)`, which returns a trained nn.Module whose loss must be `within` of the optimum."""
+    """Decorates `f(X, y, ...)`, which returns a trained nn.Module whose loss must be `within` of the optimum.
+
+    With `linear`, the model must be affine, and its optimum is worked out. For any other model the optimum is
+    `optimum`, or else the loss that the solution reaches.
+    """
     return lambda solution: FitExercise(
-        solution, points, en, de, forbid, seconds, loss=loss, within=within, linear=linear
+        solution, points, en, de, forbid, seconds, loss=loss, within=within, linear=linear, optimum=optimum
     )

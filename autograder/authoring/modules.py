@@ -1,13 +1,14 @@
 """Exercises that ask for an nn.Module."""
 
 import ast
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from autograder.authoring.base import Seeds
-from autograder.authoring.code import CodeExercise, expecting
+from autograder.authoring.code import CodeExercise, expecting, with_brackets
 from autograder.authoring.source import definition
 from autograder.checks import affine
 from autograder.checks.specs import Case, ModuleSpec
@@ -26,6 +27,12 @@ class ModuleExercise(CodeExercise):
         """A later solution may inherit from this one."""
         return (self.solution,)
 
+    def _require_answer(self, implementation: Any) -> None:
+        from torch import nn
+
+        if not inspect.isclass(implementation) or not issubclass(implementation, nn.Module):
+            raise AuthorError("this takes a subclass of nn.Module. For a function, use @exercise")
+
     def stub(self, language: Language) -> str:
         lines = [f"class {self.id}(nn.Module):"]
         for name in ("__init__", "forward"):
@@ -37,9 +44,13 @@ class ModuleExercise(CodeExercise):
     def arguments(self, yielded: Any, rng: np.random.Generator) -> list[Any]:
         """The first argument of the constructor is the number of input features."""
         arguments = super().arguments(yielded, rng)
-        if not isinstance(features := arguments[0], int | np.integer):
+        if not arguments or not isinstance(features := arguments[0], int | np.integer):
             raise AuthorError("a module's first argument must be its number of input features")
-        shapes = [tuple(parameter.shape) for parameter in self.solution(*arguments).parameters()]
+        shapes = [
+            tuple(parameter.shape)
+            for parameter in self.solution(*arguments).parameters()
+            if parameter.requires_grad
+        ]
         x = rng.normal(size=(_ROWS_FOR_EACH_INPUT * (features + 1), features))
         x[-4:] *= 8  # where a clamp or a saturating stand-in shows
         size = sum(int(np.prod(shape)) for shape in shapes)
@@ -47,6 +58,8 @@ class ModuleExercise(CodeExercise):
         return [arguments, Tensor(x.astype("float32")), min(size, _LARGEST_AFFINE_MAP) + 8, weights]
 
     def freeze(self, seeds: Seeds) -> ModuleSpec:
+        from autograder.runner.probes.layouts import MOST_LAYOUTS
+
         cases = self.generate_cases(seeds)
         observed = [self.observe(self.solution, case) for case in cases]
         activation = _activation_after_one_layer(cases, observed)
@@ -56,6 +69,11 @@ class ModuleExercise(CodeExercise):
             size = sum(parameter["size"] for parameter in seen["parameters"])
             expected = {"shape": list(seen["first"].array.shape), "parameters": size}
             if activation is None:
+                if len(seen["layouts"]) >= MOST_LAYOUTS:
+                    raise AuthorError(
+                        f"with the arguments {tuple(arguments)}, too many parameters have the same shape to "
+                        "tell which is which in a student's module: give the layers different sizes"
+                    )
                 draws, expected["output"] = 3, _in_own_layout(case, seen)
             elif not self.mistakes:
                 weights = []
@@ -81,6 +99,7 @@ def _activation_after_one_layer(cases: Sequence[Case], observed: Sequence[Any]) 
     return None
 
 
+@with_brackets
 def module(
     *,
     points: float = 1,

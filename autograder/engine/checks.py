@@ -36,6 +36,9 @@ class ExerciseCheck(Data):
             return {**request, "probe": "written", "forbid": [], "cases": [[]]}
         if isinstance(spec, FunctionSpec) and spec.probe:
             request["options"] = {"source": spec.probe}
+        if isinstance(spec, FitSpec) and not spec.linear:
+            goal = min(spec.cases[index].expected["optimum"] for index in indices) + spec.within
+            request["options"] = {"retry": {"loss": spec.loss, "goal": goal, "seconds": self.seconds}}
         cases = [spec.cases[index].args for index in indices]
         return {**request, "probe": spec.kind, "forbid": spec.forbid, "cases": cases}
 

@@ -11,3 +11,4 @@ fit-weight_decay = Ihr Weight Decay hält die Gewichte deutlich unter ihren best
 fit-ignores_features = Ihr Modell hat nur gelernt, wie häufig jedes Ergebnis ist, und nichts aus den Merkmalen. Gehören die Zeilen von `X` und `y` im Verlust noch zusammen?
 fit-stops_early = Ihr Verlust fällt noch, wenn das Training endet. Trainieren Sie länger oder mit größerer Lernrate.
 fit-no_zero_grad = Sie löschen die Gradienten nie. PyTorch addiert jeden neuen Gradienten zu den alten, deshalb schießen die Updates über das Ziel hinaus.
+fit-only_linear = Die Scores Ihres Modells sind eine lineare Funktion der Eingabe, und kein solches Modell passt zu diesen Daten. Es braucht eine verborgene Schicht mit Aktivierung: Lineare Schichten hintereinander bleiben linear.

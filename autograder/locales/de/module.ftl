@@ -20,3 +20,4 @@ module-activation_twice = Ihr Modell wendet die Aktivierung zweimal an und press
 module-other_activation = Die affine Abbildung stimmt, aber auf sie folgt eine andere Aktivierung als verlangt.
 module-activation_first = Sie wenden die Aktivierung auf die Eingabe an, vor der affinen Abbildung. Die Reihenfolge ist umgekehrt.
 module-parameter_count = Ihr Modell hat eine andere Zahl trainierbarer Parameter, als die Aufgabe beschreibt. Prüfen Sie Größen und Bias jeder Schicht und ob jede Schicht ein Attribut des Moduls ist.
+module-unknown_layout = Ihr Modell hat die richtige Anzahl an Parametern, speichert sie aber so, dass die automatische Bewertung sie nicht vergleichen kann. Das Kursteam sieht es sich an. Mit einer Matrix und einem Bias je Schicht wird es sofort bewertet.

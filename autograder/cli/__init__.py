@@ -8,6 +8,8 @@ from autograder import __version__
 from autograder.cli.check import check
 from autograder.cli.course import build, init
 from autograder.cli.grade import grade
+from autograder.cli.nbgrader import nbgrader
+from autograder.cli.verify import verify
 from autograder.errors import UsageError
 
 
@@ -27,5 +29,7 @@ def main() -> None:
 
 main.add_command(init)
 main.add_command(build)
+main.add_command(verify)
 main.add_command(check)
 main.add_command(grade)
+main.add_command(nbgrader)

@@ -1,0 +1,1 @@
+"""Tests an assignment's checks before they are released. See docs/authoring.md."""

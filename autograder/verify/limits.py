@@ -1,0 +1,103 @@
+"""How close the reference comes to the limits, measured where students' code runs."""
+
+import inspect
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.checks.specs import Case, CodeSpec, FunctionSpec
+from autograder.course.assignment import Assignment
+from autograder.engine import Checks, ExerciseCheck
+from autograder.engine.session import Session
+from autograder.sandbox import Launcher
+from autograder.submissions.choosing import choose_program
+from autograder.verify.findings import Finding, Step
+
+# A student's right answer is often several times slower than the author's.
+_COMFORTABLE_SECONDS = 0.2
+_COMFORTABLE_MEMORY = 0.5
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    """CPU time of the slowest call."""
+    allowed_seconds: float
+    memory_mb: float
+    """The growth of the process's peak. 0 on Windows, which does not report it in this way."""
+
+
+def measure(
+    assignment: Assignment, checks: Checks, only: Collection[str], launcher: Launcher
+) -> dict[str, Usage]:
+    sources = {exercise.id: exercise.samples()[0].source for exercise in assignment.exercises}
+    usages = {}
+    for check in checks.exercises:
+        if check.id in only and isinstance(check.spec, CodeSpec):
+            indices = tuple(range(len(check.spec.cases)))
+            program = choose_program({"answer.py": sources[check.id].encode()}, [check.id], {})
+            with Session(checks, program, launcher) as session:
+                observed = session.observe(_metered(check, indices), indices)
+            # A reference that passed, and is stopped now, is at the very limit.
+            calls: list[Any] = [seen.value if seen.finished else [check.seconds, 0, 0] for seen in observed]
+            growth = max(after for _, _, after in calls) - calls[0][1]
+            usages[check.id] = Usage(max(seconds for seconds, _, _ in calls), check.seconds, growth)
+    return usages
+
+
+def _metered(check: ExerciseCheck, indices: tuple[int, ...]) -> ExerciseCheck:
+    request = check.request(indices)
+    cases = [Case(args=[request["probe"], args, request["options"]]) for args in request["cases"]]
+    spec = FunctionSpec(parameters=[], groups=[], cases=cases, probe=inspect.getsource(_meter))
+    return check.model_copy(update={"spec": spec})
+
+
+def _meter(answer: object, probe: str, args: list, options: dict) -> list[float]:
+    """Runs in the sandbox, around the exercise's own probe."""
+    import sys
+    import time
+
+    from autograder.runner.probes import run_probe
+
+    def peak_mb() -> float:
+        if sys.platform == "win32":
+            return 0.0
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (
+            20 if sys.platform == "darwin" else 10
+        )
+
+    before, began = peak_mb(), time.process_time()
+    run_probe(probe, answer, args, options)
+    return [time.process_time() - began, before, peak_mb()]
+
+
+def check_limits(usages: dict[str, Usage], memory_mb: int) -> Step:
+    if not usages:
+        return Step("Limits", "no reference in code to measure")
+
+    def share(name: str) -> float:
+        return usages[name].seconds / usages[name].allowed_seconds
+
+    def time_of(name: str) -> str:
+        return f"{usages[name].seconds:.2f} of {usages[name].allowed_seconds:g} s ({share(name):.0%})"
+
+    findings = [
+        Finding(
+            "warning",
+            f"{name}: the reference takes {time_of(name)} for one call, so a slower right answer would be "
+            "stopped. Use smaller cases, or raise seconds=.",
+        )
+        for name in usages
+        if share(name) > _COMFORTABLE_SECONDS
+    ] + [
+        Finding("warning", f"{name}: the reference takes {usage.memory_mb:.0f} of {memory_mb} MB.")
+        for name, usage in usages.items()
+        if usage.memory_mb > _COMFORTABLE_MEMORY * memory_mb
+    ]
+    slowest, largest = max(usages, key=share), max(usages, key=lambda name: usages[name].memory_mb)
+    summary = f"closest are {slowest} with {time_of(slowest)}"
+    return Step(
+        "Limits", f"{summary} and {largest} with {usages[largest].memory_mb:.0f} of {memory_mb} MB", findings
+    )

@@ -1,0 +1,194 @@
+"""Copies of a solution with one small change each."""
+
+import ast
+import copy
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from autograder.authoring.source import free_names
+from autograder.verify.bench import bound_names
+
+_OPERATORS: dict[type, tuple[type, ...]] = {
+    ast.Add: (ast.Sub,),
+    ast.Sub: (ast.Add,),
+    ast.Mult: (ast.Div, ast.Add),
+    ast.Div: (ast.Mult, ast.FloorDiv),
+    ast.FloorDiv: (ast.Div,),
+    ast.Mod: (ast.FloorDiv,),
+    ast.Pow: (ast.Mult,),
+    ast.MatMult: (ast.Mult,),
+    ast.BitAnd: (ast.BitOr,),
+    ast.BitOr: (ast.BitAnd,),
+    ast.And: (ast.Or,),
+    ast.Or: (ast.And,),
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt, ast.GtE),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE),
+    ast.Eq: (ast.NotEq,),
+    ast.NotEq: (ast.Eq,),
+    ast.Is: (ast.IsNot,),
+    ast.IsNot: (ast.Is,),
+    ast.In: (ast.NotIn,),
+    ast.NotIn: (ast.In,),
+}
+_ALIKE = [
+    *("mean sum", "max min", "maximum minimum", "amax amin", "argmax argmin", "any all", "std var"),
+    *("exp exp2", "log log2 log10", "log1p expm1", "sqrt square", "sin cos", "floor ceil", "cumsum cumprod"),
+    *("zeros ones", "zeros_like ones_like", "column_stack vstack hstack", "dot multiply"),
+    *("rand randn", "normal uniform", "sigmoid tanh relu", "Sigmoid Tanh ReLU", "softmax log_softmax"),
+    *("mse_loss l1_loss", "MSELoss L1Loss", "cross_entropy nll_loss", "CrossEntropyLoss NLLLoss", "SGD Adam"),
+    *("binary_cross_entropy binary_cross_entropy_with_logits", "BCELoss BCEWithLogitsLoss"),
+]
+_SWAPS = {name: [other for other in row if other != name] for row in map(str.split, _ALIKE) for name in row}
+_SWAPPED_BUILTINS = {"max", "min", "any", "all"}
+_SYMMETRIC = {"max", "min", "maximum", "minimum", "logaddexp", "add", "multiply", "mse_loss", "l1_loss"}
+# No valid input reaches these, so no case could tell a change in them.
+_GUARDS = ast.Assert | ast.Raise
+_KEPT_STATEMENTS = ast.Pass | ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+
+
+def own_part(source: str, others: Collection[str]) -> tuple[str, str]:
+    """Splits a sample into what it takes from imports and other exercises, and what is its own.
+
+    Its own are the answer, which stands last, and the helpers and constants that only the answer needs.
+    """
+    statements = ast.parse(source).body
+    by_name = {name: node for node in statements for name in bound_names(node)}
+
+    def needed_by(roots: list[ast.stmt]) -> list[ast.stmt]:
+        for node in roots:
+            roots += [by_name[n] for n in free_names(node) if n in by_name and by_name[n] not in roots]
+        return roots
+
+    given = needed_by([by_name[name] for name in others if name in by_name])
+    given += [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]
+    own = [node for node in statements if node not in given or node is statements[-1]]
+    return "\n".join(ast.unparse(node) for node in statements if node not in own), "\n".join(
+        map(ast.unparse, own)
+    )
+
+
+def mutate(source: str) -> list[str]:
+    """The source must be as `ast.unparse` writes it, so that each mutant differs in one place only."""
+    tree = ast.parse(source)
+    found = {source: None}
+    for holder, key, node in list(_places(tree)):
+        for replacement in _changes(node, holder):
+            _put(holder, key, replacement)
+            found[ast.unparse(ast.fix_missing_locations(tree))] = None
+        _put(holder, key, node)
+    return list(found)[1:]
+
+
+def _places(parent: ast.AST) -> Iterator[tuple[Any, Any, ast.AST]]:
+    """Each node, with the node or list that holds it and its key there."""
+    for name, value in ast.iter_fields(parent):
+        if name in ("annotation", "returns", "decorator_list", "bases"):
+            continue
+        held = (
+            [(value, *item) for item in enumerate(value)]
+            if isinstance(value, list)
+            else [(parent, name, value)]
+        )
+        for holder, key, node in held:
+            if isinstance(node, ast.AST) and not _is_guard(node):
+                if not isinstance(parent, ast.Module):
+                    yield holder, key, node
+                if _number(node) is None:
+                    yield from _places(node)
+
+
+def _is_guard(node: ast.AST) -> bool:
+    only_raises = isinstance(node, ast.If) and not node.orelse and isinstance(node.body[0], ast.Raise)
+    return only_raises or isinstance(node, _GUARDS | ast.JoinedStr)
+
+
+def _put(holder: Any, key: Any, node: ast.AST) -> None:
+    if isinstance(holder, list):
+        holder[key] = node
+    else:
+        setattr(holder, key, node)
+
+
+def _changes(node: ast.AST, holder: Any) -> Iterator[ast.AST]:
+    if (number := _number(node)) is not None:
+        is_axis = isinstance(holder, ast.keyword) and holder.arg in ("axis", "dim")
+        yield from map(_expression, _other_numbers(number, is_axis))
+        return
+    yield from (operator() for operator in _OPERATORS.get(type(node), ()))
+    if isinstance(node, ast.stmt) and not isinstance(node, _KEPT_STATEMENTS):
+        yield ast.Pass()
+    match node:
+        case ast.Constant(value=bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(value="mean" | "sum" as reduction):
+            yield from map(ast.Constant, _SWAPS[reduction])
+        case ast.BinOp(left, operator, right):
+            yield from (left, right)
+            if isinstance(operator, ast.Sub | ast.Div | ast.MatMult | ast.Pow):
+                yield ast.BinOp(right, operator, left)
+        case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
+            yield inner
+        case ast.List([first, second], ast.Load()) | ast.Tuple([first, second], ast.Load()):
+            yield _with(node, elts=[second, first])
+        case ast.If(test=test) | ast.IfExp(test=test):
+            yield _with(node, test=ast.UnaryOp(ast.Not(), test))
+        case ast.Call():
+            yield from _other_calls(node)
+
+
+def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
+    function, args = call.func, call.args
+    name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+    for other in _SWAPS.get(name, ()):
+        if isinstance(function, ast.Attribute):
+            yield _with(call, func=_with(function, attr=other))
+        elif name in _SWAPPED_BUILTINS:
+            yield _with(call, func=ast.Name(other))
+    for dropped in call.keywords:
+        yield _with(call, keywords=[keyword for keyword in call.keywords if keyword is not dropped])
+    if any(isinstance(argument, ast.Starred) for argument in args):
+        return
+    if name == "range" and args:
+        stop = min(len(args), 2) - 1
+        for operator in (ast.Sub(), ast.Add()):
+            yield _with(
+                call, args=[*args[:stop], ast.BinOp(args[stop], operator, ast.Constant(1)), *args[stop + 1 :]]
+            )
+    elif len(args) == 1:
+        yield args[0]
+    elif len(args) > 1 and name not in _SYMMETRIC:
+        yield _with(call, args=[args[1], args[0], *args[2:]])
+    if isinstance(function, ast.Attribute) and len(args) < 2:
+        yield function.value
+    if name == "Linear" and len(args) == 2 and not call.keywords:
+        yield _with(call, keywords=[ast.keyword("bias", ast.Constant(False))])
+
+
+def _number(node: ast.AST) -> int | float | None:
+    match node:
+        case ast.Constant(value=int(value) | float(value)) if not isinstance(value, bool):
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant() as inner) if (number := _number(inner)) is not None:
+            return -number
+    return None
+
+
+def _other_numbers(number: int | float, is_axis: bool) -> list[int | float]:
+    if is_axis:
+        return [0, 1, -1, -2]
+    if isinstance(number, int):
+        return [number + 1, number - 1]
+    return [number * 2, number / 2, -number] if number else [1.0, -1.0]
+
+
+def _expression(number: int | float) -> ast.expr:
+    """Parsed, so that a negative number gets its brackets."""
+    return ast.parse(repr(number), mode="eval").body
+
+
+def _with(node: Any, **fields: Any) -> Any:
+    changed = copy.copy(node)
+    vars(changed).update(fields)
+    return changed

@@ -1,0 +1,138 @@
+"""What students get must be current, earn no points as it is, and give nothing away."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from autograder import wire
+from autograder.authoring.base import Exercise
+from autograder.authoring.code import CodeExercise
+from autograder.checks.specs import CodeSpec
+from autograder.course import Course, release
+from autograder.course.assignment import Assignment
+from autograder.engine import Checks, grade
+from autograder.engine.released import CHECKS_NAME
+from autograder.sandbox import Launcher
+from autograder.submissions.model import Submission
+from autograder.verify.findings import Finding, Step, counted
+
+# Shorter pieces turn up by chance.
+_TELLING_CHARACTERS = 12
+_TELLING_CASE_BYTES = 24
+_SHARE_THAT_GIVES_AWAY = 0.8
+
+
+class Release:
+    def __init__(self, course: Course, name: str) -> None:
+        self._course, self._name, self._folder = course, name, course.release_folder(name)
+        paths = sorted(path for path in self._folder.rglob("*") if path.is_file())
+        self._on_disk = {path: path.read_bytes() for path in paths}
+        self._stale = release.stale_files(course, name)
+        self._built = self._on_disk | self._stale
+        self.checks = Checks.model_validate(wire.loads(self._built[self._folder / CHECKS_NAME]))
+        """The public checks, as `build` writes them now."""
+
+    def check_stubs(self, checks: Checks, launcher: Launcher) -> Step:
+        findings = []
+        for file in (f"{self._name}.py", f"{self._name}.ipynb"):
+            result = grade(checks, Submission("stub", {file: self._built[self._folder / file]}), launcher)
+            findings += [
+                Finding(
+                    "fault",
+                    f"{exercise.id}: the untouched {file} gets the status {exercise.status}, not missing. "
+                    "Does a section's setup define that name?",
+                )
+                for exercise in result.exercises
+                if exercise.status != "missing"
+            ]
+        return Step("Stubs", "the untouched script and notebook must leave every exercise missing", findings)
+
+    def check_files(self, assignment: Assignment, checks: Checks) -> Step:
+        findings = [
+            Finding("fault", f"{self._shown(path)} is {state}. Run: autograder build")
+            for path in self._stale
+            for state in ["out of date" if path in self._on_disk else "missing"]
+        ]
+        hidden = list(self._hidden_cases(checks))
+        for path, content in dict.fromkeys([*self._on_disk.items(), *self._stale.items()]):
+            text = _squeezed(_words_in(content))
+            leaks = [f"a hidden case of {name}" for name, case in hidden if case in content]
+            leaks += [f"the solution of {own.id}" for own in assignment.exercises if _holds_code(text, own)]
+            if self._course.config.secret_seed.encode() in content:
+                leaks.append("the secret seed")
+            findings += [Finding("fault", f"{self._shown(path)} holds {leak}.") for leak in leaks]
+            findings += [
+                Finding("warning", f"{self._shown(path)} spells out the answer to {own.id}.")
+                for own in assignment.exercises
+                if _holds_written_answer(text, own)
+            ]
+        summary = f"{counted(len(self._built), 'file')} searched for solutions, hidden cases and the seed"
+        return Step("Release", summary, list(dict.fromkeys(findings)))
+
+    def _hidden_cases(self, checks: Checks) -> Iterator[tuple[str, bytes]]:
+        public = wire.dumps(self.checks.model_dump())
+        for check in checks.exercises:
+            for case in check.spec.cases if isinstance(check.spec, CodeSpec) else ():
+                # With its mark, even a case of one number is told from a coincidence.
+                args = wire.dumps(case.args)
+                marked = args + b',"group":%d,"hidden":true' % case.group
+                if case.hidden:
+                    is_telling = len(args) >= _TELLING_CASE_BYTES and args not in public
+                    yield check.id, args if is_telling else marked
+
+    def _shown(self, path: Path) -> str:
+        return path.relative_to(self._course.root).as_posix()
+
+
+def _words_in(content: bytes) -> str:
+    """In JSON, such as a notebook, line breaks and backslashes are escaped."""
+
+    def strings(value: Any) -> Iterator[str]:
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, list | dict):
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from strings(item)
+
+    try:
+        return "".join(strings(json.loads(content)))
+    except (ValueError, RecursionError):
+        return content.decode(errors="replace")
+
+
+def _squeezed(text: str) -> str:
+    """Without what one may write in several ways."""
+    return re.sub(r"""[\s()#'"]""", "", text)
+
+
+def _holds_code(text: str, exercise: Exercise) -> bool:
+    """Most of the statements of the reference or of an alternative."""
+    if not isinstance(exercise, CodeExercise):
+        return False
+    for sample in exercise.samples():
+        if sample.role != "mistake":
+            pieces = list(_pieces(ast.parse(sample.source).body[-1]))
+            found = sum(len(piece) for piece in pieces if piece in text)
+            if found >= max(_SHARE_THAT_GIVES_AWAY * sum(map(len, pieces)), len("return") + 3):
+                return True
+    return False
+
+
+def _pieces(answer: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(answer):
+        if isinstance(node, ast.Return | ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr):
+            piece = _squeezed(ast.unparse(node))
+            bare = piece.removeprefix("return")
+            yield bare if len(bare) >= _TELLING_CHARACTERS else piece
+
+
+def _holds_written_answer(text: str, exercise: Exercise) -> bool:
+    """Only a warning: a later task may state an earlier result on purpose."""
+    if isinstance(exercise, CodeExercise):
+        return False
+    answer = ast.literal_eval(exercise.samples()[0].source.partition("=")[2].strip())
+    written = _squeezed(answer if isinstance(answer, str) else "=".join(answer))
+    return len(written) >= _TELLING_CHARACTERS and written in text

@@ -1,0 +1,54 @@
+"""Every text that an author wrote for students must exist in both languages."""
+
+from collections.abc import Iterator
+
+from autograder.authoring.section import Section
+from autograder.checks.specs import CodeSpec, FunctionSpec
+from autograder.course.assignment import Assignment
+from autograder.engine import Checks
+from autograder.formulas.specs import FormulaSpec
+from autograder.results import LANGUAGES, Language, Text
+from autograder.verify.findings import Finding, Step, counted
+
+_NAMES = {"en": "English", "de": "German"}
+
+
+def check_languages(assignment: Assignment, checks: Checks) -> Step:
+    texts = {place: text for place, text in _texts(assignment, checks) if any(text.values())}
+    findings = []
+    for language in LANGUAGES:
+        lacking = [place for place, text in texts.items() if not text.get(language)]
+        if len(lacking) < len(texts):
+            findings += [Finding("fault", f"{place} has no {_NAMES[language]} text.") for place in lacking]
+        else:
+            findings.append(_wholly_absent(language, checks.language))
+    complete = sum(all(text.get(language) for language in LANGUAGES) for text in texts.values())
+    return Step("Languages", f"{complete} of {counted(len(texts), 'text')} in both", findings)
+
+
+def _wholly_absent(language: Language, courses: Language) -> Finding:
+    absent = f"No text is in {_NAMES[language]}"
+    if language != courses:
+        return Finding("warning", f"{absent}, so feedback with --lang {language} will mix the two languages.")
+    hint = " A docstring alone counts as English." if language == "de" else ""
+    return Finding("fault", f"{absent}, the course's language. Give each text as {language}=.{hint}")
+
+
+def _texts(assignment: Assignment, checks: Checks) -> Iterator[tuple[str, Text]]:
+    for part in assignment.parts:
+        name = f"The section {next(iter(part.title.values()))!r}" if isinstance(part, Section) else part.id
+        body = part.text if isinstance(part, Section) else part.task
+        yield name, part.title
+        if len(part.title) == len(LANGUAGES):
+            yield f"{name}: what follows the title", body
+    for check in checks.exercises:
+        spec = check.spec
+        if isinstance(spec, FormulaSpec):
+            yield from ((f"{check.id}: the mistake {known.id}", known.hint) for known in spec.mistakes)
+        if isinstance(spec, CodeSpec):
+            yield from ((f"{check.id}: the mistake {known.id}", known.text) for known in spec.mistakes)
+            for name_of_group in (group.name for group in spec.groups):
+                if isinstance(name_of_group, dict):
+                    yield f"{check.id}: the group {next(iter(name_of_group.values()))!r}", name_of_group
+        if isinstance(spec, FunctionSpec):
+            yield from ((f"{check.id}: the requirement {own.id}", own.text) for own in spec.requirements)

@@ -64,11 +64,16 @@ def _answers(samples: dict, rng: random.Random) -> dict[str, str]:
 
 
 def _with_a_slip(tree: ast.Module, rng: random.Random) -> ast.Module:
-    """A mistake that the author did not foresee: one sign is turned."""
+    """A mistake that the author did not foresee: a sign is turned, or a call in a loop is left out."""
     nodes = list(ast.walk(tree.body[-1]))
     sums = [node for node in nodes if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)]
     texts = [node for node in nodes if isinstance(node, ast.Constant) and "+" in str(node.value)]
-    if sums:
+    loops = [node for node in nodes if isinstance(node, ast.For) and len(node.body) > 1]
+    calls = [(loop, line) for loop in loops for line in loop.body if isinstance(line, ast.Expr)]
+    if calls:
+        loop, line = rng.choice(calls)
+        loop.body.remove(line)
+    elif sums:
         node = rng.choice(sums)
         node.op = ast.Sub() if isinstance(node.op, ast.Add) else ast.Add()
     elif texts := [node for node in texts if isinstance(node.value, str)]:

@@ -14,7 +14,7 @@ from typing import Any
 import distributed
 
 from autograder import __version__
-from autograder.batch.executor import SLOW_JOBS_PER_SLOT, SLOW_SECONDS, Executor, Job, Setup
+from autograder.batch.executor import SLOW_JOBS_PER_SLOT, Executor, Job, Setup
 from autograder.batch.local import LocalExecutor
 from autograder.errors import UsageError
 
@@ -111,12 +111,6 @@ def _local_executor(setup: bytes, threads: int) -> Iterator[LocalExecutor]:
         _users[setup] += 1
     try:
         yield _executors[setup]
-    except UsageError:
-        # Not kept, so that installing the missing library is enough.
-        with _lock:
-            if _users[setup] == 1:
-                _executors.pop(setup).close()
-        raise
     finally:
         with _lock:
             _users[setup] -= 1
@@ -133,7 +127,7 @@ def _grade_here(version: str, setup: bytes, job: bytes) -> bytes:
             if task is None:
                 return pickle.dumps(None)
             future = executor._start(task)
-            if not wait([future], SLOW_SECONDS).done and _users[setup] < executor.capacity:
+            if not wait([future], executor.slow_seconds).done and _users[setup] < executor.capacity:
                 distributed.secede()
             return pickle.dumps(future.result())
     except UsageError as error:

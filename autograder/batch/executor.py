@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SLOW_SECONDS = 1.5
-"""A job that has run this long makes room for another."""
+"""A job that has run this long, and twice as long as is usual, makes room for another."""
 SLOW_JOBS_PER_SLOT = 8
 """How many such jobs may linger for each one that counts."""
 

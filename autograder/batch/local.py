@@ -1,8 +1,12 @@
 """The executor that grades in processes on this machine."""
 
+import math
 import os
 import queue
+import statistics
 import threading
+import time
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import contextmanager, suppress
@@ -15,6 +19,8 @@ from autograder.batch.worker import Interpreter, Worker, WorkerDied
 from autograder.errors import UsageError
 
 ATTEMPTS = 3
+REFUSAL_SECONDS = 30
+"""For this long, a sandbox that could not be opened is not tried again."""
 
 
 def usable_processors() -> int:
@@ -28,7 +34,7 @@ class Workers:
         self._setup = setup
         self._starting = threading.Lock()
         self._template: Interpreter | None = None
-        self._refusal: UsageError | None = None
+        self._refusal, self._refused_until = "", -math.inf
         self._lists = threading.Lock()
         self._all: set[Worker] = set()
         self._idle: list[Worker] = []
@@ -78,8 +84,8 @@ class Workers:
         return self._interpreter()
 
     def _interpreter(self) -> Interpreter:
-        if self._refusal:
-            raise self._refusal
+        if time.monotonic() < self._refused_until:
+            raise UsageError(self._refusal)
         if self._closed:
             raise CancelledError
         interpreter = Interpreter(self._setup)
@@ -88,7 +94,8 @@ class Workers:
             interpreter.open_sandbox()
             interpreter.wait_until_ready()
         except (UsageError, WorkerDied) as error:
-            self._refusal = error if isinstance(error, UsageError) else None
+            if isinstance(error, UsageError):
+                self._refusal, self._refused_until = str(error), time.monotonic() + REFUSAL_SECONDS
             self._discard(interpreter)
             raise
         return interpreter
@@ -128,6 +135,7 @@ class LocalExecutor(Executor):
         self._running = threading.Semaphore(self._most)
         self._waiting: queue.SimpleQueue[tuple[Job, Future[Any]] | None] = queue.SimpleQueue()
         self._unfinished: set[Future[Any]] = set()
+        self._durations: deque[float] = deque(maxlen=25)
         self._lock = threading.Lock()
         self._closed = False
         self._workers = Workers(setup)
@@ -136,6 +144,12 @@ class LocalExecutor(Executor):
     @property
     def capacity(self) -> int:
         return self._most + self._jobs
+
+    @property
+    def slow_seconds(self) -> float:
+        """Where all jobs take long, none is slow: more of them at once would only crowd the machine."""
+        with self._lock:
+            return max(SLOW_SECONDS, 2 * statistics.median_low(self._durations or [0]))
 
     def wait_until_ready(self) -> None:
         self._workers.wait_until_ready()
@@ -170,7 +184,7 @@ class LocalExecutor(Executor):
             if once.acquire(blocking=False):
                 self._counted.release()
 
-        slow = threading.Timer(SLOW_SECONDS, stop_counting)
+        slow = threading.Timer(self.slow_seconds, stop_counting)
         slow.daemon = True
         with suppress(InvalidStateError):
             try:
@@ -190,7 +204,11 @@ class LocalExecutor(Executor):
             with suppress(WorkerDied), self._workers.borrow(job) as worker:
                 if slow.ident is None:
                     slow.start()
-                return worker.run(job)
+                started = time.monotonic()
+                outcome = worker.run(job)
+                with self._lock:
+                    self._durations.append(time.monotonic() - started)
+                return outcome
         return job.abandoned()
 
     def close(self) -> None:

@@ -81,7 +81,7 @@ def grade_class(
     if twice := [student for student, count in Counter(students).items() if count > 1]:
         raise UsageError(f"There is more than one submission by {', '.join(twice)}.")
     decisions = read_decisions(options.decisions or default_path(course.root, assignment), course.config)
-    graded = GradedClass(Store(out), students, decisions.path)
+    graded = GradedClass(Store(out), students, _as_typed(decisions.path))
     graded.warnings += decisions.warnings(set(students), course.config.deadline_for(assignment) is not None)
     waiting = f"Waiting for another run to finish with {out}"
     try:
@@ -96,6 +96,10 @@ def grade_class(
             " Finished results are kept, and the same command goes on from there."
         ) from error
     return graded
+
+
+def _as_typed(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 class _Run:

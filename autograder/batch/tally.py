@@ -33,6 +33,8 @@ class Student:
     passed: int
     open_exercises: tuple[tuple[str, str], ...]
     """The id and status of each exercise that waits for a person."""
+    reason: Message | None
+    """Why nothing at all was judged."""
     timing: Timing | None
     by_tutor: bool
 
@@ -92,6 +94,7 @@ class Tally:
             open_exercises=tuple(
                 (e.id, e.status) for e in result.exercises if is_open and e.status in NEEDS_A_PERSON
             ),
+            reason=next((n for n in result.notes if is_open and n in result.exercises[0].details), None),
             timing=result.timing,
             by_tutor=result.overridden or any(exercise.overridden for exercise in result.exercises),
         )

@@ -1,8 +1,9 @@
 """What `autograder grade` shows the instructor. Students' ids are printed as text, never as markup."""
 
+import io
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import rich.progress
 from rich import box
@@ -42,7 +43,7 @@ def warn(warnings: Iterable[str]) -> None:
 class _Bar(Progress):
     def __init__(self, bar: rich.progress.Progress, total: int) -> None:
         self._bar = bar
-        self._task = bar.add_task("", total=total)
+        self._task = bar.add_task("Starting", total=total)
 
     def stage(self, text: str) -> None:
         self._bar.update(self._task, description=text)
@@ -110,6 +111,8 @@ def _row(result: Result) -> list[Text]:
 
 def print_summary(graded: GradedClass) -> None:
     """The score table, what has moved, what needs a person, and where the files are."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # output that goes to a file need not be UTF-8
     table = Table(
         Column("Student", overflow="fold"),
         Column("Score", justify="right", no_wrap=True),
@@ -144,16 +147,12 @@ def print_summary(graded: GradedClass) -> None:
         )
     if needing:
         _paragraph(f"Needs a person, and has no score in {GRADES} yet: {_few(needing, 10)}.", "yellow")
-        _print(f"The class report shows how to settle this in {_short(graded.decisions)}.")
+        _print(f"The class report shows how to settle this in {graded.decisions}.")
     if untimed:
         _paragraph(f"Time of submission unknown, so nothing is deducted: {_few(untimed, 10)}.", "yellow")
     _paragraph(f"Feedback      {root / '<student>' / PAGE}")
     _print(f"Class report  {root / REPORT}")
     _print(f"Grades        {root / GRADES}")
-
-
-def _short(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _print_changes(graded: GradedClass) -> None:

@@ -23,6 +23,8 @@ from typing import IO, TYPE_CHECKING, Any
 
 from autograder.batch.executor import Job, Setup
 from autograder.errors import UsageError
+from autograder.results import say
+from autograder.submissions.model import Submission
 
 if TYPE_CHECKING:
     from autograder.engine import Checks
@@ -158,18 +160,25 @@ class _Server:
         # While the sandbox warms up, and once for all forks.
         for module in ("engine", "batch.store", "report.page"):
             import_module(f"autograder.{module}")
+        if "torch" in setup.libraries:
+            # The judge will need it, and now the caller is still busy with the reference.
+            with suppress(ImportError):
+                import_module("torch")
         return sys.platform == "linux" and self.launcher.shareable
 
     def wait_until_ready(self) -> None:
         self.launcher.wait_until_ready()
 
     def learn(self, checks: Checks) -> None:
-        from autograder.engine import warm_up
+        from autograder.engine import unjudged, warm_up
+        from autograder.report.page import feedback_page
 
         warm_up(checks)
+        # Compiles the templates and the titles' maths, which each fork would otherwise do for itself.
+        feedback_page(unjudged(checks, Submission(""), "grader_error", say("class-worker-died")))
         self.checks[checks.assignment] = checks
 
-    def grade(self, assignment: str, submission: Any, finish: Any) -> Any:
+    def grade(self, assignment: str, submission: Submission, finish: Any) -> Any:
         from autograder.engine import grade
 
         _allow_cpu(JUDGE_CPU_SECONDS)
@@ -209,6 +218,7 @@ def _leave(template: int) -> None:
 
     for pipe in _pipes:
         pipe.close()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the sandbox clears up after a worker that has gone
     pr_set_pdeathsig = 1
     ctypes.CDLL(None).prctl(pr_set_pdeathsig, signal.SIGTERM)
     if os.getppid() != template:
@@ -231,7 +241,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     server = _Server()
     try:
-        server.serve(*_pipes)
+        with suppress(SystemExit):
+            server.serve(*_pipes)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         for pid in _forks:
@@ -240,3 +251,4 @@ def main() -> None:
             os.waitpid(pid, 0)
         if hasattr(server, "launcher"):
             server.launcher.close()
+    os._exit(0)  # the caller is waiting, and taking torch apart in good order takes half a second

@@ -44,11 +44,13 @@ FAULTY_CHECK = """
 
 @square.requirement(en="never shown")
 def broken(result, x):
-    if result == "end the judge":
-        import os
+    import os, sys
 
+    if result == "end the judge":
         os._exit(1)
-    raise RuntimeError("a bug in a check")
+    if "autograder.batch.worker" in str(sys.orig_argv):
+        raise RuntimeError("a bug that shows only in grading")
+    return True
 """
 RIGHT = "def double(x):\n    return x + x\n\ndef square(x):\n    return x ** 2\n"
 NEARLY = RIGHT.replace("x + x", "x + x + 0.001")

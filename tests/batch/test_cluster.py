@@ -8,6 +8,9 @@ import sys
 
 import pytest
 
+from autograder.batch.executor import open_executor
+from autograder.errors import UsageError
+from autograder.submissions.model import Submission
 from tests.batch.classroom import NEARLY, RIGHT, slow, wait_for
 
 distributed = pytest.importorskip("distributed")
@@ -79,6 +82,14 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(room, clust
     monkeypatch.setattr(executor, "__version__", "0.0.1")
     assert "but 0.0.1 is needed" in room.grade("--cluster", address, exit_code=1)
     assert room.results() == {student: result for student, (result, _) in local.items()}
+
+    monkeypatch.undo()
+    monkeypatch.setattr(executor, "CONNECT_SECONDS", 3)
+    with open_executor(room.course.config, protect=[], cluster=address) as orphan:
+        processes["scheduler"].kill()
+        processes["scheduler"].wait()
+        with pytest.raises(UsageError, match=f"The cluster at {address} failed"):
+            orphan.submit(room.course.checks("sheet"), Submission("ada")).result(60)
 
 
 def test_no_scheduler(room, monkeypatch):

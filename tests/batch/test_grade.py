@@ -35,6 +35,7 @@ def test_every_student_gets_a_result_whatever_their_name_or_code(room):
     assert all((room.out / name / "feedback.html").is_file() for name in names)
     links = (room.out / "report.html").read_text(encoding="utf-8").split('<tr><td><a href="')[1:]
     assert len({(room.out / unquote(link.split('"')[0])).stat().st_ino for link in links}) == len(results)
+    assert "more than 1 MB" in (room.out / "report.html").read_text(encoding="utf-8")
     assert "[red]" in output and "\x1b" not in output
     assert "no score in grades.csv yet: too large" in output and str(room.out / "report.html") in output
 

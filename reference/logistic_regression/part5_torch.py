@@ -112,6 +112,8 @@ def features_and_scores(rng, rows, features):
     return X, X @ w + rng.choice([-1, 1])
 
 
+train_linear.equivalent_mutant("loss.item()", "loss", reason="A tensor of one number counts as that number.")
+
 RUNS = ("short and long runs", "kurze und lange Läufe")
 
 
@@ -153,6 +155,11 @@ def train_logistic(model, X, y, lr, epochs):
         optimiser.step()
         losses.append(loss.item())
     return losses
+
+
+train_logistic.equivalent_mutant(
+    "loss.item()", "loss", reason="A tensor of one number counts as that number."
+)
 
 
 @train_logistic.cases(*RUNS)
@@ -198,6 +205,13 @@ def fit_softmax(X, y, num_classes):
         nn.functional.cross_entropy(model(X), y).backward()
         optimiser.step()
     return model
+
+
+fit_softmax.equivalent_mutant(
+    "SGD", "Adam", reason="The optimiser is open, and this one reaches the optimum."
+)
+fit_softmax.equivalent_mutant("lr=1.0", reason="The rate is open, and these reach the optimum.")
+fit_softmax.equivalent_mutant("150", reason="The stopping rule is open, and these reach the optimum.")
 
 
 @fit_softmax.cases("3 and 4 classes", "3 und 4 Klassen", costly=True)

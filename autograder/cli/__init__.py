@@ -8,6 +8,7 @@ from autograder import __version__
 from autograder.cli.check import check
 from autograder.cli.course import build, init
 from autograder.cli.grade import grade
+from autograder.cli.gradescope import gradescope
 from autograder.cli.nbgrader import nbgrader
 from autograder.cli.verify import verify
 from autograder.errors import UsageError
@@ -32,4 +33,5 @@ main.add_command(build)
 main.add_command(verify)
 main.add_command(check)
 main.add_command(grade)
+main.add_command(gradescope)
 main.add_command(nbgrader)

@@ -1,5 +1,6 @@
 """`autograder.check`, the cell after each exercise."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from autograder.selfcheck import terminal
 from autograder.selfcheck.history import notebook_path
 from autograder.selfcheck.live import check_live
 from autograder.selfcheck.release import open_release, refusal
+from autograder.selfcheck.validating import report_to_nbgrader
 
 
 def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str | None = None) -> None:
@@ -29,6 +31,9 @@ def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str |
             raise refusal(say("check-namespace", name=name), release.language)
     except UsageError as error:
         print(error, file=sys.stderr)
+        return
+    if "NBGRADER_EXECUTION" in os.environ:
+        report_to_nbgrader(release, name)
         return
     result = check_live(release.checks, name, namespace)
     text = terminal.exercise_text(result, release.language)

@@ -1,0 +1,3 @@
+nbgrader-other-file = Your answers were taken from `{ $file }`.
+nbgrader-no-response = No response.
+nbgrader-deleted = This cell was missing from the submission.

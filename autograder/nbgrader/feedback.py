@@ -1,0 +1,71 @@
+"""`nbgrader generate_feedback`: nbgrader's page, with our findings once and a tutor's decisions named."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import converters
+from nbgrader.api import Gradebook
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from autograder.i18n import format_points
+from autograder.nbgrader.converting import find_work
+from autograder.nbgrader.origin import KEY, Graded, key_of
+from autograder.results import say
+
+
+class GenerateFeedback(converters.GenerateFeedback):
+    def init_notebooks(self) -> None:
+        found = find_work(self, self.coursedir.autograded_directory, super().init_notebooks)
+        self._ours = {(h.assignment, h.student, name) for h in found for name in h.origins}
+        for paths in self.assignments.values():
+            paths[:] = [path for path in paths if Path(path).exists()]
+        if _AddDecisions not in self.preprocessors:
+            self.preprocessors: list[Any] = [*self.preprocessors, _AddDecisions]
+
+    def init_single_notebook_resources(self, notebook_filename: str) -> dict[str, Any]:
+        resources: dict[str, Any] = super().init_single_notebook_resources(notebook_filename)
+        names = resources["nbgrader"]
+        # An ordinary notebook keeps its student's metadata, so the source has to say which are ours.
+        resources["is_ours"] = (names["assignment"], names["student"], names["notebook"]) in self._ours
+        return resources
+
+    def write_single_notebook(self, output: str, resources: Any) -> None:
+        super().write_single_notebook(output, resources)
+        if graded := resources.get(KEY):
+            page = Path(self.writer.build_directory, resources["unique_key"] + resources["output_extension"])
+            for alias in graded.aliases:
+                shutil.copyfile(page, page.with_name(alias + page.suffix))
+
+
+class _AddDecisions(NbGraderPreprocessor):
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        if not resources["is_ours"] or KEY not in nb.metadata:
+            return nb, resources
+        from autograder.nbgrader.outputs import feedback_output
+
+        graded = resources[KEY] = Graded.model_validate(nb.metadata[KEY])
+        cells = {key_of(cell): cell for cell in nb.cells if "nbgrader" in cell.metadata}
+        names = resources["nbgrader"]
+        with Gradebook(names["db_url"]) as gradebook:
+            submitted = gradebook.find_submission_notebook(
+                names["notebook"], names["assignment"], names["student"]
+            )
+            grades = {grade.name: grade for grade in submitted.grades}
+            comments = {comment.name: comment.manual_comment for comment in submitted.comments}
+            for name, ids in graded.exercises.items():
+                if not {ids.answer, ids.test} <= cells.keys():
+                    continue
+                # Our own comment repeats the test cell's output.
+                cells[ids.answer].metadata.nbgrader["comment"] = comments[ids.answer]
+                grade = grades[ids.test]
+                if grade.manual_score is not None:
+                    score, maximum = (
+                        format_points(x, graded.language) for x in (grade.score, grade.max_score)
+                    )
+                    is_open = name in graded.open
+                    key = "decision-settled" if is_open else "decision-override"
+                    decision = feedback_output([say(key, score=score, max=maximum)], graded.language)
+                    cells[ids.test].outputs = [decision, *([] if is_open else cells[ids.test].outputs)]
+        return nb, resources

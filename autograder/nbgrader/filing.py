@@ -1,0 +1,98 @@
+"""Files a result where nbgrader expects one: in the gradebook, and as the autograded notebook."""
+
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
+from nbgrader.api import Notebook, SubmittedNotebook
+
+from autograder.files import write_atomically
+from autograder.nbgrader.gradebook import record, slots_of
+from autograder.nbgrader.grader import Outcome
+from autograder.nbgrader.origin import KEY, Graded, Origin, key_of
+from autograder.nbgrader.outputs import feedback_output, style_output
+from autograder.nbgrader.repair import Response, StudentCell, read_cells, repair
+from autograder.results import NEEDS_A_PERSON, Result, say
+
+
+def file_outcome(
+    outcome: Outcome,
+    submitted: SubmittedNotebook,
+    origin: Origin,
+    source: Path,
+    target: Path,
+    earlier: Graded | None,
+) -> NotebookNode:
+    """The caller commits the gradebook."""
+    result, files = outcome.result, outcome.submission.files
+    original = nbformat.read(source, 4)
+    shown, others = _students_cells(outcome, source.name)
+    slots = slots_of(submitted.notebook, [key_of(cell) for cell in original.cells])
+    cells, responses = repair(slots, shown, others)
+    _show_result(cells, responses, origin, result, source.name)
+
+    top_level = [PurePosixPath(name) for name in files if "/" not in name and name.endswith(".ipynb")]
+    graded = Graded(
+        checks=result.checks,
+        submission=outcome.submission.digest,
+        language=result.language,
+        exercises=origin.exercises,
+        open=[e.id for e in result.exercises if e.status in NEEDS_A_PERSON],
+        aliases=[] if source.name in files else [path.stem for path in top_level],
+    )
+    metadata = {
+        name: value for name, value in original.metadata.items() if name in ("kernelspec", "language_info")
+    }
+    metadata.setdefault("language_info", {"name": "python", "pygments_lexer": "ipython3"})
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+    notebook = new_notebook(cells=cells, metadata={**metadata, KEY: graded.model_dump()})
+    write_atomically(target, nbformat.writes(notebook) + "\n")
+    record(
+        submitted, origin, result, responses, is_new=not earlier or earlier.submission != graded.submission
+    )
+    return notebook
+
+
+def differences(notebook: Notebook, origin: Origin, result: Result) -> Iterator[str]:
+    """Where the course has moved on from what the gradebook holds."""
+    points = {cell.name: cell.max_score for cell in notebook.grade_cells}
+    known = {name: points[cells.test] for name, cells in origin.exercises.items() if cells.test in points}
+    for exercise in result.exercises:
+        if exercise.id not in known:
+            yield f"The exercise {exercise.id} is not in the gradebook, so it earns nothing."
+        elif known[exercise.id] != exercise.max_score:
+            yield (
+                f"The exercise {exercise.id} is worth {exercise.max_score:g} points in the sigmagrade course and "
+                f"{known[exercise.id]:g} in the gradebook. Its scores are scaled to the gradebook's."
+            )
+    for name in sorted(known.keys() - {exercise.id for exercise in result.exercises}):
+        yield f"The exercise {name} is no longer in the sigmagrade course, so it needs a manual grade."
+
+
+def _students_cells(outcome: Outcome, expected: str) -> tuple[list[StudentCell], list[StudentCell]]:
+    """Those of the notebook that was graded, or else of the likeliest one, and those of all others."""
+    files = outcome.submission.files
+    names = [name for name in sorted(files) if name.lower().endswith(".ipynb")]
+    names.sort(key=lambda name: (name != outcome.result.file, name != expected))
+    first, *rest = [cells for name in names if (cells := read_cells(files[name]))] or [[]]
+    return first, [cell for cells in rest for cell in cells]
+
+
+def _show_result(
+    cells: list[NotebookNode], responses: dict[str, Response], origin: Origin, result: Result, expected: str
+) -> None:
+    by_id = {key_of(cell): cell for cell in cells if "nbgrader" in cell.metadata}
+    notes = list(result.notes)
+    if result.file and result.file != expected:
+        notes.insert(0, say("nbgrader-other-file", file=result.file))
+    in_script = bool(result.file) and not str(result.file).lower().endswith(".ipynb")
+    for exercise in result.exercises:
+        if (ids := origin.exercises.get(exercise.id)) and {ids.test, ids.answer} <= by_id.keys():
+            by_id[ids.test].outputs = [feedback_output(exercise.details, result.language, exercise.status)]
+            if exercise.answer and (in_script or responses[ids.answer] == "deleted"):
+                by_id[ids.answer].source = exercise.answer
+    header = by_id.get(origin.header) or next(cell for cell in cells if cell.cell_type == "code")
+    header.outputs[:0] = [style_output(), *([feedback_output(notes, result.language)] if notes else [])]

@@ -1,0 +1,148 @@
+"""Runs our engine for nbgrader, which asks for one student after the other, on several at a time."""
+
+from collections import deque
+from collections.abc import Iterable
+from concurrent.futures import Future
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from nbgrader.coursedir import CourseDirectory
+from traitlets import Bool, Integer
+from traitlets.config import LoggingConfigurable
+
+from autograder.batch.executor import Executor, open_executor
+from autograder.course import Course
+from autograder.engine import Checks
+from autograder.errors import UsageError
+from autograder.nbgrader.converting import HandIn
+from autograder.nbgrader.folders import source_folder
+from autograder.nbgrader.origin import Origin
+from autograder.report.text import localise
+from autograder.results import Result
+from autograder.sandbox import sandbox_problem
+from autograder.submissions.folder import read_submission
+from autograder.submissions.model import Submission
+
+_checks: dict[tuple[Path, str], Checks] = {}
+"""Kept between runs, since formgrader starts one for each student."""
+
+
+class Sigmagrade(LoggingConfigurable):
+    """Our settings in nbgrader_config.py."""
+
+    jobs = Integer(None, min=1, allow_none=True, help="Submissions at a time.").tag(config=True)
+    sandbox = Bool(True, help="If false, student code runs with your own rights.").tag(config=True)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    submission: Submission
+    result: Result
+
+
+@dataclass(frozen=True)
+class _Engine:
+    course: Course
+    checks: Checks
+    executor: Executor
+
+
+class Grader:
+    def __init__(self, coursedir: CourseDirectory, settings: Sigmagrade) -> None:
+        self._coursedir, self._settings = coursedir, settings
+        self._stack = ExitStack()
+        self._engines: dict[tuple[str, str], _Engine] = {}
+        self._expected: deque[tuple[HandIn, str]] = deque()
+        self._started: dict[tuple[Path, str], tuple[Submission, Future[Result]]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+
+    def expect(self, notebooks: Iterable[tuple[HandIn, str]]) -> None:
+        """Names what will be asked for, in order. Raises UsageError if it cannot be graded."""
+        self._expected.extend(notebooks)
+        for hand_in, name in self._expected:
+            self._engine(hand_in.origins[name])
+
+    def grade(self, hand_in: HandIn, name: str) -> Outcome:
+        if (hand_in, name) in self._expected:
+            self._expected.remove((hand_in, name))
+        started = self._started.pop((hand_in.folder, name), None)
+        submission, future = started or self._start(hand_in, name)
+        capacity = self._engine(hand_in.origins[name]).executor.capacity
+        while self._expected and len(self._started) < capacity:
+            coming, notebook = self._expected.popleft()
+            self._started[coming.folder, notebook] = self._start(coming, notebook)
+        result = future.result()
+        return Outcome(submission, localise(result, result.language))
+
+    def forget(self, hand_in: HandIn) -> None:
+        """For a student whom nbgrader has passed over after all."""
+        for name in hand_in.origins:
+            if started := self._started.pop((hand_in.folder, name), None):
+                started[1].cancel()
+
+    def course(self, origin: Origin) -> Course:
+        folder = Path(self._coursedir.root, origin.course)
+        try:
+            course = Course.find(folder)
+            course.resolve(origin.assignment)
+        except UsageError as error:
+            raise UsageError(
+                f"{error}\nIf the sigmagrade course has moved, run this again: "
+                f"autograder nbgrader {origin.assignment} --course DIR"
+            ) from None
+        return course
+
+    def _start(self, hand_in: HandIn, name: str) -> tuple[Submission, Future[Result]]:
+        engine = self._engine(hand_in.origins[name])
+        submission = read_submission(hand_in.student, [hand_in.folder], engine.course.config)
+        source = source_folder(self._coursedir, hand_in.assignment)
+        others = {path.name for path in source.glob("*.ipynb") if path.stem != name}
+        files = {file: content for file, content in submission.files.items() if file not in others}
+        submission = replace(submission, files=files)
+        return submission, engine.executor.submit(engine.checks, submission)
+
+    def _engine(self, origin: Origin) -> _Engine:
+        key = (origin.course, origin.assignment)
+        if key not in self._engines:
+            self._engines[key] = self._open(self.course(origin), origin.assignment)
+        return self._engines[key]
+
+    def _open(self, course: Course, assignment: str) -> _Engine:
+        if self._settings.sandbox and (problem := sandbox_problem()):
+            raise UsageError(
+                f"Student code cannot be confined on this machine: {problem}. Grade on Linux 5.13 or newer or, "
+                "if you trust every submission, add to nbgrader_config.py: c.Sigmagrade.sandbox = False"
+            )
+        for warning in course.warnings:
+            self._settings.log.warning("%s", warning)
+        executor = open_executor(
+            course.config,
+            protect=[course.root, *self._private_paths()],
+            jobs=self._settings.jobs,
+            trusted=not self._settings.sandbox,
+        )
+        self._stack.enter_context(executor)
+        checks = _checks.get((course.root, assignment))
+        if checks is None or (checks.digest, checks.language) != (
+            course.digest(assignment),
+            course.config.language,
+        ):
+            checks = _checks[course.root, assignment] = course.checks(assignment)
+        executor.wait_until_ready()
+        return _Engine(course, checks, executor)
+
+    def _private_paths(self) -> list[Path]:
+        """Each may be set to lie outside nbgrader's root."""
+        coursedir = self._coursedir
+        steps = ("source", "submitted", "autograded", "feedback")
+        paths = [".", *(getattr(coursedir, f"{step}_directory") for step in steps)]
+        paths.append(coursedir.db_url.removeprefix("sqlite:///"))
+        paths.append(self._settings.config.Exchange.get("root", "."))
+        return [path for name in paths if (path := Path(coursedir.root, name)).exists()]

@@ -1,0 +1,164 @@
+"""A student's notebook made whole for formgrader and the feedback page: each nbgrader cell exactly once.
+
+Roles, points and read-only cells come from the gradebook. Of the submission only text and pictures are kept.
+"""
+
+import base64
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from nbformat import NotebookNode, v4
+from pydantic import ValidationError
+
+from autograder.nbgrader.origin import cell_key
+from autograder.results import Data
+from autograder.submissions.reading import decode
+
+_MOST_CELLS = 2000
+_MOST_OUTPUTS = 20
+_MOST_CHARACTERS = 100_000
+_MOST_PRINTED = 5000
+_PICTURES = ("image/png", "image/jpeg", "image/gif")
+_NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
+
+Response = Literal["given", "untouched", "deleted"]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A cell that the gradebook knows."""
+
+    id: str
+    cell_type: str
+    source: str
+    roles: dict[str, Any]
+    """nbgrader's metadata."""
+
+    @property
+    def is_manual(self) -> bool:
+        return bool(self.roles["solution"] and self.roles["grade"])
+
+
+class StudentCell(Data):
+    cell_type: Any = "code"
+    source: str | list[str] = ""
+    id: Any = None
+    metadata: Any = None
+    outputs: Any = None
+    attachments: Any = None
+
+    @property
+    def key(self) -> str:
+        return cell_key(self.metadata, self.id)
+
+    @property
+    def text(self) -> str:
+        return decode("".join(self.source).encode())
+
+    def differs_from(self, slot: Slot) -> bool:
+        return self.text.strip() != slot.source.strip()
+
+
+class _StudentNotebook(Data):
+    cells: list[StudentCell]
+
+
+def read_cells(content: bytes) -> list[StudentCell] | None:
+    try:
+        return _StudentNotebook.model_validate_json(decode(content)).cells
+    except ValidationError:
+        return None
+
+
+def repair(
+    slots: Sequence[Slot], cells: Sequence[StudentCell], elsewhere: Sequence[StudentCell] = ()
+) -> tuple[list[NotebookNode], dict[str, Response]]:
+    """The notebook's cells, and what the student made of each cell that takes an answer.
+
+    Of a cell's copies, the last one that was worked on counts, and the others stay as plain cells.
+    `elsewhere` holds the cells of the student's other notebooks, in case a written answer is only there.
+    """
+    by_id = {slot.id: slot for slot in slots}
+    chosen: dict[str, int] = {}
+    for index, cell in enumerate(cells):
+        if (slot := by_id.get(cell.key)) and (cell.key not in chosen or cell.differs_from(slot)):
+            chosen[cell.key] = index
+
+    made: list[NotebookNode] = []
+    placed: dict[str, NotebookNode] = {}
+    responses: dict[str, Response] = {}
+
+    def fill(slot: Slot, cell: StudentCell | None) -> NotebookNode:
+        if slot.is_manual and not (cell and cell.differs_from(slot)):
+            cell = next(
+                (other for other in elsewhere if other.key == slot.id and other.differs_from(slot)), cell
+            )
+        if slot.roles["solution"]:
+            responses[slot.id] = (
+                "deleted" if not cell else "given" if cell.differs_from(slot) else "untouched"
+            )
+        placed[slot.id] = _filled(slot, cell if slot.roles["solution"] else None)
+        return placed[slot.id]
+
+    for index, cell in enumerate(cells):
+        slot = by_id.get(cell.key)
+        is_chosen = chosen.get(cell.key) == index
+        # Code that was typed into a read-only cell has been graded too, so a tutor must see it.
+        is_own = not slot or (
+            cell.differs_from(slot)
+            and (not is_chosen if slot.roles["solution"] else slot.cell_type == "code")
+        )
+        if is_own and len(made) < _MOST_CELLS:
+            made.append(_plain(cell, cell.cell_type))
+        if slot and is_chosen:
+            made.append(fill(slot, cell))
+
+    position = next((i for i, cell in enumerate(made) if "nbgrader" in cell.metadata), len(made))
+    for slot in slots:
+        if slot.id not in placed:
+            made.insert(position, fill(slot, None))
+        position = next(i for i, cell in enumerate(made, 1) if cell is placed[slot.id])
+    return made, responses
+
+
+def _filled(slot: Slot, cell: StudentCell | None) -> NotebookNode:
+    made = _plain(cell, slot.cell_type) if cell else _NEW_CELL[slot.cell_type](slot.source)
+    made.metadata["nbgrader"] = dict(slot.roles)
+    if cell and slot.is_manual and slot.cell_type == "code":
+        made.outputs = list(_saved_outputs(cell.outputs))
+    return made
+
+
+def _plain(cell: StudentCell, cell_type: Any) -> NotebookNode:
+    text = _shortened(cell.text, _MOST_CHARACTERS)
+    made = _NEW_CELL[cell_type if cell_type in ("markdown", "raw") else "code"](text)
+    if cell_type == "markdown" and isinstance(cell.attachments, dict):
+        made["attachments"] = {
+            name: found for name, data in cell.attachments.items() if (found := _pictures(data))
+        }
+    return made
+
+
+def _saved_outputs(outputs: Any) -> Iterator[NotebookNode]:
+    """No kernel runs a manually graded cell, so the tutor gets the text and pictures that it was saved with."""
+    for output in outputs[:_MOST_OUTPUTS] if isinstance(outputs, list) else ():
+        match output:
+            case {"data": data} if pictures := _pictures(data):
+                yield v4.new_output("display_data", pictures)
+            case {"text": text} | {"data": {"text/plain": text}} | {"evalue": text}:
+                with suppress(TypeError):
+                    yield v4.new_output("stream", text=_shortened("".join(text), _MOST_PRINTED))
+
+
+def _pictures(data: Any) -> dict[str, str]:
+    found = {}
+    for kind in _PICTURES:
+        with suppress(LookupError, TypeError, ValueError):
+            found[kind] = base64.b64encode(base64.b64decode("".join(data[kind]))).decode()
+    return found
+
+
+def _shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit] + "\n…"

@@ -1,5 +1,6 @@
 """Translation. The key `area-name` is found in locales/<language>/<area>.ftl (Project Fluent)."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -10,16 +11,25 @@ from autograder.results import Language, Text
 
 
 @cache
-def _catalogue(language: Language, area: str) -> FluentBundle:
-    bundle = FluentBundle([language], use_isolating=False)
+def _entries(language: Language, area: str) -> dict[str, str]:
     source = files("autograder").joinpath("locales", language, f"{area}.ftl").read_text(encoding="utf-8")
-    bundle.add_resource(FluentResource(source))
+    return {entry.partition("=")[0].strip(): entry for entry in re.split(r"\n(?=-?[A-Za-z])", source)}
+
+
+@cache
+def _bundle(language: Language, key: str) -> FluentBundle:
+    """This message and those that it names. Parsing whole files would take a fifth of a self-check."""
+    entries = _entries(language, key.partition("-")[0])
+    bundle, needed = FluentBundle([language], use_isolating=False), [key]
+    for name in needed:
+        bundle.add_resource(FluentResource(entries[name]))
+        needed += entries.keys() & set(re.findall(r"[\w-]+", entries[name])) - set(needed)
     return bundle
 
 
 def translate(key: str, language: Language, args: Mapping[str, str | int | float] | None = None) -> str:
     """The message as inline Markdown. Arguments are put in as they are: `report` keeps them text."""
-    bundle = _catalogue(language, key.partition("-")[0])
+    bundle = _bundle(language, key)
     pattern = bundle.get_message(key).value
     assert pattern is not None
     text, errors = bundle.format_pattern(pattern, dict(args or {}))

@@ -105,8 +105,9 @@ def _encode_container(value: Any, depth: int) -> Any:
         return _encode_array("array", value)
     if isinstance(value, Tensor):
         return _encode_array("tensor", value.array)
-    torch = sys.modules.get("torch")
-    if torch and isinstance(value, torch.Tensor) and value.numel() <= MAX_ELEMENTS:
+    # Another thread may be halfway through importing PyTorch.
+    tensor: Any = getattr(sys.modules.get("torch"), "Tensor", ())
+    if isinstance(value, tensor) and value.numel() <= MAX_ELEMENTS:
         return _encode_array("tensor", value.numpy(force=True))
     return None
 

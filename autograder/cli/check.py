@@ -20,9 +20,11 @@ def check(arguments: tuple[str, ...], as_json: bool, watch: bool, language: str 
     Without FILE, it takes the notebook or script in this folder that you have worked on. Without EXERCISE,
     it checks all. The exit code is 0 only if all that were checked pass.
     """
-    # Much of a check is imports. Those are slowed by collecting garbage, and by NumPy's starting of threads.
+    # Much of a check is imports. Those are slowed by collecting garbage, by NumPy's starting of threads
+    # and by pydantic's search for plugins.
     gc.set_threshold(100_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from autograder.selfcheck.command import check_on_each_save, check_once, read_arguments
 
     request = read_arguments(arguments, language, as_json)

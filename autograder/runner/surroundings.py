@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 import autograder
+from autograder.runner.eager import defer_compiler
 
 DISPLAY_ONLY = frozenset({"matplotlib", "mpl_toolkits", "seaborn", "IPython", "ipywidgets", "tqdm"})
 
@@ -100,6 +101,7 @@ def prepare(helpers: Mapping[str, str]) -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] in DISPLAY_ONLY]:
         del sys.modules[name]
     sys.meta_path.insert(0, _Importer(helpers))
+    defer_compiler()
     sys.breakpointhook = _Inert()
     sys.argv = ["submission"]
     vars(builtins).update(display=_Inert(), get_ipython=_Inert())

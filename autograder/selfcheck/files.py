@@ -2,11 +2,12 @@
 
 import os
 import sys
+import threading
 from collections.abc import Collection, Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
-from autograder.engine import grade, unjudged
+from autograder.engine import Checks, grade, unjudged, warm_up
 from autograder.report.text import localise
 from autograder.results import Message, Result, say
 from autograder.runner.statements import split
@@ -16,7 +17,7 @@ from autograder.selfcheck.release import Release, refusal
 from autograder.submissions.choosing import NothingToGradeError, choose_program
 from autograder.submissions.folder import is_litter
 from autograder.submissions.model import SUFFIXES, Submission
-from autograder.submissions.reading import Cell, Program, decode
+from autograder.submissions.reading import Cell, Program, attempted, decode
 
 
 def check_file(
@@ -33,6 +34,7 @@ def check_file(
         result, student = unjudged(checks, submission, status, reason, only), submission.student
     else:
         advice = list(_advice_on_imports(program, checks.libraries))
+        _warm_up_meanwhile(checks, program, only)
         result, student = grade(checks, submission, launcher, only), Path(program.file).stem
     result = result.model_copy(update={"student": student, "notes": [*result.notes, *advice]})
     return localise(result, release.language)
@@ -41,6 +43,14 @@ def check_file(
 def code_files(folder: Path) -> list[Path]:
     paths = (path for path in folder.iterdir() if not is_litter(path.name))
     return sorted(path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file())
+
+
+def _warm_up_meanwhile(checks: Checks, program: Program, only: Collection[str] | None) -> None:
+    """To explain a wrong training loop the judge needs PyTorch. It can load that while the runner does."""
+    loops = [c.id for c in checks.exercises if c.spec.kind == "training" and (only is None or c.id in only)]
+    cells = [cell for cell in program.cells if any(name in cell.source for name in loops)]
+    if "torch" not in sys.modules and attempted(cells, loops) and find_spec("torch"):
+        threading.Thread(target=warm_up, args=[checks]).start()
 
 
 def _submission(release: Release, file: Path | None) -> Submission:

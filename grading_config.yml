@@ -13,3 +13,4 @@ limits:
 
 assignments:
   logistic_regression:
+  xor_network:

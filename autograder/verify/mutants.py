@@ -73,8 +73,10 @@ def mutate(source: str) -> list[str]:
     """The source must be as `ast.unparse` writes it, so that each mutant differs in one place only."""
     tree = ast.parse(source)
     found = {source: None}
+    bound = {part.arg for part in ast.walk(tree) if isinstance(part, ast.arg)}
+    variables = bound.union(*(bound_names(part) for part in ast.walk(tree) if isinstance(part, ast.Assign)))
     for holder, key, node in list(_places(tree)):
-        for replacement in _changes(node, holder):
+        for replacement in _changes(node, holder, variables - {"self"}):
             _put(holder, key, replacement)
             found[ast.unparse(ast.fix_missing_locations(tree))] = None
         _put(holder, key, node)
@@ -111,7 +113,7 @@ def _put(holder: Any, key: Any, node: ast.AST) -> None:
         setattr(holder, key, node)
 
 
-def _changes(node: ast.AST, holder: Any) -> Iterator[ast.AST]:
+def _changes(node: ast.AST, holder: Any, variables: set[str]) -> Iterator[ast.AST]:
     if (number := _number(node)) is not None:
         is_axis = isinstance(holder, ast.keyword) and holder.arg in ("axis", "dim")
         yield from map(_expression, _other_numbers(number, is_axis))
@@ -136,6 +138,19 @@ def _changes(node: ast.AST, holder: Any) -> Iterator[ast.AST]:
             yield _with(node, test=ast.UnaryOp(ast.Not(), test))
         case ast.Call():
             yield from _other_calls(node)
+            if not isinstance(holder, ast.Expr):  # there it would be the same as dropping the statement
+                yield from _without_call(node, variables)
+
+
+def _without_call(call: ast.Call, variables: set[str]) -> Iterator[ast.AST]:
+    """`x.f(...)` and `f(x)` become `x`."""
+    owner = call.func
+    while isinstance(owner, ast.Attribute):
+        owner = owner.value
+    if isinstance(call.func, ast.Attribute) and (not isinstance(owner, ast.Name) or owner.id in variables):
+        yield call.func.value
+    elif len(call.args) == 1 and not isinstance(call.args[0], ast.Starred):
+        yield call.args[0]
 
 
 def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
@@ -150,18 +165,14 @@ def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
         yield _with(call, keywords=[keyword for keyword in call.keywords if keyword is not dropped])
     if any(isinstance(argument, ast.Starred) for argument in args):
         return
-    if name == "range" and args:
-        stop = min(len(args), 2) - 1
+    stop = min(len(args), 2) - 1
+    if name == "range" and args and _number(args[stop]) is None:
         for operator in (ast.Sub(), ast.Add()):
             yield _with(
                 call, args=[*args[:stop], ast.BinOp(args[stop], operator, ast.Constant(1)), *args[stop + 1 :]]
             )
-    elif len(args) == 1:
-        yield args[0]
     elif len(args) > 1 and name not in _SYMMETRIC:
         yield _with(call, args=[args[1], args[0], *args[2:]])
-    if isinstance(function, ast.Attribute) and len(args) < 2:
-        yield function.value
     if name == "Linear" and len(args) == 2 and not call.keywords:
         yield _with(call, keywords=[ast.keyword("bias", ast.Constant(False))])
 

@@ -8,7 +8,7 @@ from jinja2 import Template
 
 from autograder.batch.tally import Tally, commonest
 from autograder.report.html import details_html, environment
-from autograder.results import Language, Result
+from autograder.results import Language, Message, Result
 
 MISTAKES_SHOWN = 15
 BEHAVIOURS_SHOWN = 40
@@ -27,12 +27,13 @@ def class_report(
     kept: Mapping[str, Sequence[str]] | None = None,
     decisions_file: str | None = None,
     nonce: str | None = None,
+    back: tuple[str, Message] | None = None,
 ) -> str:
     """The page for the decided results of one assignment, one per student. `link` leads to a student's page.
 
     `kept` names, by student, the exercises whose regrade failed, and `decisions_file` where overrides go.
     Under a content security policy, pass the `nonce` that it allows: the page has one style element and one
-    script, and loads nothing.
+    script, and loads nothing. `back` is the address and text of a link at its top.
     """
     tally = Tally.of(results, link)
     return _template().render(
@@ -43,6 +44,7 @@ def class_report(
         kept=kept or {},
         decisions_file=decisions_file,
         nonce=nonce,
+        back=back,
         quoted=partial(json.dumps, ensure_ascii=False),
         explain=partial(details_html, language=language),
     )

@@ -204,7 +204,7 @@ class _Run:
         earlier = self.store.record(failed.student)
         if earlier is None or earlier.submission != renderer.submission:
             return failed
-        result, kept = _mend(Record.model_validate_json(failed.record).result, earlier.result)
+        result, kept = mend(Record.model_validate_json(failed.record).result, earlier.result)
         if kept:
             self.graded.kept[failed.student] = kept
         try:
@@ -245,7 +245,7 @@ class _Run:
             )
 
 
-def _mend(failed: Result, earlier: Result) -> tuple[Result, list[str]]:
+def mend(failed: Result, earlier: Result) -> tuple[Result, list[str]]:
     """The failed result with the earlier one's exercises in place of its grader errors, and their ids."""
     sound = {exercise.id: exercise for exercise in earlier.exercises if exercise.status != "grader_error"}
     exercises, kept = [], []

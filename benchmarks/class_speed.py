@@ -67,7 +67,7 @@ def timed(command: list[str], **options) -> Timed:
 
 
 def show(label: str, value: str, target: str = "") -> None:
-    print(f"{label:<46}{value}{f'   (target: {target})' if target else ''}", flush=True)
+    print(f"{label:<50}{value}{f'   (target: {target})' if target else ''}", flush=True)
 
 
 class Benchmark:
@@ -146,6 +146,8 @@ class Benchmark:
         show(f"sigmagrade, {size} submissions", f"{large.wall:.1f} s, {large.cpu:.1f} s CPU")
         ratio = (large.wall / size) / (small.wall / self.size)
         show(f"  time per submission / that at {self.size}", f"{ratio:.2f}", "at most 1.1")
+        marginal = (large.cpu - small.cpu) / (size - self.size)
+        show("  each further submission", f"{marginal:.3f} s CPU")
         show("  memory of the main process", f"{small.main_mb:.0f} MB -> {large.main_mb:.0f} MB", "flat")
         show("  memory of a judging process", f"{small.worker_mb:.0f} MB -> {large.worker_mb:.0f} MB", "flat")
 
@@ -164,6 +166,8 @@ def main() -> None:
     parser.add_argument("--assignment", default="logistic_regression")
     parser.add_argument("--keep", type=Path, help="a new folder in which the classes, results and logs stay")
     options = parser.parse_args()
+    if 0 < options.large <= options.size:
+        parser.error("--large must be above --size")
     print(f"{usable_processors()} cores, {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
         work = (options.keep or Path(scratch) / "work").resolve()

@@ -19,6 +19,17 @@ from autograder.errors import UsageError
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for grades.csv, report.html and each student's feedback.",
 )
+@click.option(
+    "--worksheet",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Moodle's grading worksheet or Canvas's gradebook export, to be filled in for upload.",
+)
+@click.option("--column", help="The title or number of the assignment's column in Canvas's gradebook.")
+@click.option(
+    "--lms",
+    type=click.Choice(["moodle", "canvas", "ilias", "none"]),
+    help="Where SUBMISSIONS comes from. [default: told from the names in it]",
+)
 @language_option
 @click.option(
     "--jobs", "-j", type=click.IntRange(min=1), help="Submissions at a time. [default: one per core]"
@@ -36,6 +47,9 @@ def grade(
     assignment: str,
     submissions: Path,
     out: Path,
+    worksheet: Path | None,
+    column: str | None,
+    lms: str | None,
     language: Literal["de", "en"] | None,
     jobs: int | None,
     no_cache: bool,
@@ -46,24 +60,29 @@ def grade(
 ) -> None:
     """Grade a class.
 
-    SUBMISSIONS is a folder that holds <student>/<file>, <student>.py or <student>.ipynb, or nbgrader's
-    submitted/ folder. A second run into the same --out does only what has changed.
+    SUBMISSIONS is a folder or zip: a download from Moodle, Canvas or ILIAS, nbgrader's submitted/, or one
+    that holds <student>/<file>, <student>.py or <student>.ipynb. A second run into the same --out does only
+    what has changed.
     """
     from autograder.batch.run import Options, grade_class
     from autograder.batch.terminal import print_summary, progress_bar, warn
     from autograder.course import Course
-    from autograder.submissions.folder import list_folder
+    from autograder.lms.source import open_source
+    from autograder.lms.upload import write_upload
 
     if cluster and jobs:
         raise UsageError("--jobs does not apply to --cluster: each Dask worker's --nthreads takes its place.")
-    if not submissions.is_dir():
-        raise UsageError(f"{submissions} is a file. Give the folder that holds the submissions.")
     if out.resolve() == submissions.resolve():
         raise UsageError("--out must be another folder than SUBMISSIONS.")
     course = Course.find(course_folder)
     warn(course.warnings)
     assignment = course.resolve(assignment)
-    listing = list_folder(submissions, assignment, course.config, ignore=out)
+    source = click.get_current_context().with_resource(
+        open_source(submissions, assignment, course.config, worksheet, column, lms, ignore=out)
+    )
+    listing = source.listing
+    for line in source.lines():
+        click.echo(line)
     options = Options(
         language=language,
         jobs=jobs,
@@ -71,7 +90,7 @@ def grade(
         trusted=trusted,
         use_cache=not no_cache,
         decisions=decisions,
-        protect=[submissions],
+        protect=[submissions, *filter(None, [worksheet])],
     )
     try:
         with progress_bar(len(listing.submissions)) as progress:
@@ -81,3 +100,5 @@ def grade(
         sys.exit(130)
     print_summary(graded)
     warn([*listing.warnings, *graded.warnings])
+    if source.download:
+        click.echo("\n" + write_upload(source.download, graded.results, graded.page, out).text())

@@ -17,7 +17,7 @@ MAX_FILES = 2000
 """Files and folders in one hand-in, litter aside."""
 TIMESTAMP = "timestamp.txt"
 _LITTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
-_MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _entries(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.iterdir()
-        if not is_litter(path.name) and not any(os.path.lexists(path / m) for m in _MARKS_OF_AN_ENVIRONMENT)
+        if not is_litter(path.name) and not any(os.path.lexists(path / m) for m in MARKS_OF_AN_ENVIRONMENT)
     )
 
 
@@ -148,11 +148,18 @@ def _folder_to_grade(home: Path, assignment: str) -> Path | None:
 
 
 def _read_timestamp(path: Path, zone: ZoneInfo | None) -> datetime | None:
-    """nbgrader's time of submission, or None where there is none that can be read without guessing."""
     try:
         if path.is_symlink() or not path.is_file() or path.stat().st_size > 100:
             return None
-        words = path.read_text(encoding="utf-8-sig").split()
+        return parse_timestamp(path.read_bytes(), zone)
+    except OSError:
+        return None
+
+
+def parse_timestamp(content: bytes, zone: ZoneInfo | None) -> datetime | None:
+    """nbgrader's time of submission, or None where there is none that can be read without guessing."""
+    try:
+        words = content.decode("utf-8-sig").split()
         label = words.pop() if words and words[-1].isalpha() else "UTC"
         moment = datetime.fromisoformat(" ".join(words[:2]) + "".join(words[2:]))
         if ":" not in "".join(words):
@@ -162,5 +169,5 @@ def _read_timestamp(path: Path, zone: ZoneInfo | None) -> datetime | None:
         if not moment.tzinfo:
             moment = next(reading for reading in readings if reading.tzname() == label)
         return moment.astimezone(UTC) if 1970 < moment.year < 9999 else None
-    except (OSError, ValueError, StopIteration):
+    except (ValueError, StopIteration):
         return None

@@ -1,0 +1,171 @@
+"""An ILIAS exercise's "Download all Submissions", its multi-feedback zip, and a plugin's status file."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from autograder.batch.spreadsheet import as_text
+from autograder.errors import UsageError
+from autograder.i18n import format_points
+from autograder.lms.archive import Entry, below, by_top
+from autograder.lms.download import FEEDBACK, GRADES, PAGE, Download, HandIn, Member, Request, label
+from autograder.lms.table import MAX_MB, Table, read_number, read_table, write_csv
+from autograder.lms.wording import total
+from autograder.results import Result
+
+STATUS = "status.csv"
+_PERSON = re.compile(r"(?P<last>[^_]+)_(?P<first>[^_]*)_(?P<login>.+)_(?P<id>[1-9][0-9]*)")
+_TEAM = re.compile(r"Team[ _]([0-9]+)")
+_LATE = re.compile(r"(late.submission|versp\w+tete.abgabe).-.", re.IGNORECASE)
+_SUBMISSIONS = ("Abgaben", "Submissions")
+_PEER_REVIEWS = "Feedback_files"
+_COLUMNS = ["status", "mark", "notice", "comment", "plagiarism", "plag_comment"]
+_LAYOUTS = (
+    ["update", "usr_id", "login", "lastname", "firstname", *_COLUMNS],
+    ["update", "team_id", "logins", *_COLUMNS],
+)
+
+
+def _holds_people(entries: list[Entry]) -> bool:
+    """Whether most folders here are named as ILIAS names them, each with an id of its own."""
+    tops = {entry.path[0] for entry in entries if entry.folders}
+    people = {match["id"] for top in tops if (match := _PERSON.fullmatch(top))}
+    teams = {
+        entry.path[0]
+        for entry in entries
+        if len(entry.folders) > 1 and _TEAM.fullmatch(entry.path[0]) and _PERSON.fullmatch(entry.path[1])
+    }
+    return 2 * (len(people) + len(teams)) > len(tops)
+
+
+def _submissions_folder(entries: list[Entry]) -> str | None:
+    """Its name is translated. In a language that we do not know, the Excel overview gives it away."""
+    folders = {entry.path[0] for entry in entries if entry.folders or entry.is_code} - {_PEER_REVIEWS}
+    if len(folders) != 1:
+        return None
+    folder = folders.pop()
+    has_overview = any(not entry.folders and entry.suffix in (".xlsx", ".xls") for entry in entries)
+    return (
+        folder if (folder in _SUBMISSIONS or has_overview) and _holds_people(below(entries, folder)) else None
+    )
+
+
+class Ilias(Download):
+    lms = "ILIAS"
+
+    @staticmethod
+    def recognises(entries: list[Entry]) -> bool:
+        has_status = any(entry.name in (STATUS, "status.xlsx") for entry in entries)
+        return bool(_submissions_folder(entries)) or (has_status and _holds_people(entries))
+
+    def __init__(self, entries: list[Entry], request: Request) -> None:
+        super().__init__(entries, request)
+        self._root = f"multi_feedback_{request.assignment}"
+        folder = _submissions_folder(entries)
+        self._read_download(below(entries, folder) if folder else entries)
+        if status := request.worksheet or _status_file(entries):
+            self._read_status(
+                read_table(*status, lambda header: "update" in header, f"the plugin's {STATUS}")
+            )
+        elif any(entry.name == "status.xlsx" for entry in entries):
+            self.remark('status.xlsx is not read. Save it as "CSV UTF-8" and give that as --worksheet')
+        if not self.table and (teams := [label(h) for h in self.graded if h.id.startswith("team-")]):
+            self.remark(
+                "The download may not name every member of these teams. Only those whom it names get the"
+                " feedback file, so look up the teams in ILIAS",
+                *teams,
+            )
+
+    def _read_download(self, entries: list[Entry]) -> None:
+        found: dict[str, HandIn] = {}
+        for top, group in by_top(entries).items():
+            inside = below(group, top)
+            if group[0].folders and (person := _PERSON.fullmatch(top)):
+                hand_in = found.setdefault(person["id"], HandIn(person["id"], _name(person), places=[top]))
+                hand_in.files += inside
+            elif group[0].folders and (team := _TEAM.fullmatch(top)):
+                found[top] = _team(team, inside)
+            elif any(entry.is_code for entry in group):
+                self.pass_over(top)
+        self.hand_ins = list(found.values())
+        for hand_in in self.hand_ins:
+            hand_in.is_late = any(_LATE.match(entry.path[-1]) for entry in hand_in.files)
+
+    def _read_status(self, table: Table) -> None:
+        self.table = table
+        has_teams = table.column("team_id") is not None
+        layout = _LAYOUTS[has_teams]
+        if [table.required(title) for title in layout] != list(range(len(layout))):
+            raise table.error(f"the plugin needs these columns first and in this order: {', '.join(layout)}")
+        self._mark, self._comment = layout.index("mark"), layout.index("comment")
+        for number, row in table.by_id(table.rows, 1).items():
+            name = row.cells[2] if has_teams else f"{row.cells[4]} {row.cells[3]}"
+            self.members.append(Member(f"team-{number}" if has_teams else number, name.strip(), row))
+        members = {member.id: [member] for member in self.members}
+        for hand_in in self.hand_ins:
+            hand_in.members = members.get(hand_in.id, [])
+
+    def fill(self, member: Member, result: Result) -> bool:
+        cells, mark = member.row.cells, format_points(result.score, result.language)
+        replaces = bool(cells[self._mark].strip()) and read_number(cells[self._mark]) != read_number(mark)
+        replaces |= cells[self._comment].strip() not in ("", total(result))
+        cells[0], cells[self._mark], cells[self._comment] = "1", mark, total(result)
+        return replaces
+
+    def feedback(self, hand_in: HandIn, result: Result, page: bytes) -> dict[str, bytes]:
+        """ILIAS takes exactly root/person/file. Only the plugin knows a team's folder."""
+        places = (place if self.table else place.rpartition("/")[2] for place in hand_in.places)
+        return {f"{self._root}/{place}/{PAGE}": page for place in places}
+
+    def tables(self, results: Iterable[Result]) -> Iterator[tuple[str, bytes, str | None]]:
+        marks = {
+            result.student: [
+                "" if result.needs_a_person else format_points(result.score, result.language),
+                format_points(result.max_score, result.language),
+                "needs a person" if result.needs_a_person else "",
+            ]
+            for result in results
+        }
+        rows = [["usr_id", "lastname", "firstname", "login", "team_id", "mark", "max_points", "remark"]]
+        for hand_in in self.hand_ins:
+            team = hand_in.id.removeprefix("team-") if hand_in.id.startswith("team-") else ""
+            people = (_PERSON.fullmatch(place.rpartition("/")[2]) for place in hand_in.places)
+            for person in [m.group("id", "last", "first", "login") for m in people if m] or [("",) * 4]:
+                rows.append([*map(as_text, person), team, *marks.get(hand_in.id, ["", "", "no submission"])])
+        yield GRADES, write_csv(rows), None
+        if self.table:
+            yield STATUS, self.table.to_csv(), f"{self._root}/{STATUS}"
+
+    def steps(self) -> list[str]:
+        if self.table:
+            return [
+                f'Under "Submissions and Grades", open the plugin\'s Multi-Feedback upload and give {FEEDBACK}.'
+                f" It includes {STATUS}, which sets the marks and comments.",
+                "Set passed or failed yourself: that column is left as it was.",
+            ]
+        return [
+            f'Under "Submissions and Grades", choose "Multi-Feedback", upload {FEEDBACK}, and confirm the files'
+            " that ILIAS lists. Some releases do not offer this for teams.",
+            f"ILIAS imports no marks from a file. Enter them there from {GRADES}.",
+        ]
+
+
+def _name(person: re.Match[str]) -> str:
+    return f"{person['first']} {person['last']}".strip()
+
+
+def _team(team: re.Match[str], entries: list[Entry]) -> HandIn:
+    """The members' uploads together are the team's."""
+    people = {
+        top: match for top in by_top(e for e in entries if e.folders) if (match := _PERSON.fullmatch(top))
+    }
+    files = [entry for entry in entries if entry.path[0] not in people]
+    files += [entry for top in people for entry in below(entries, top)]
+    name = ", ".join(map(_name, people.values())) or team[0]
+    return HandIn(f"team-{team[1]}", name, files, [f"{team[0]}/{top}" for top in people])
+
+
+def _status_file(entries: list[Entry]) -> tuple[str, bytes] | None:
+    entry = next((entry for entry in entries if entry.name == STATUS), None)
+    if entry and entry.size > MAX_MB * 2**20:
+        raise UsageError(f"{STATUS} is larger than {MAX_MB} MB.")
+    return (STATUS, entry.read()) if entry else None

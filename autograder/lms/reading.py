@@ -1,0 +1,102 @@
+"""From the files that one student or team uploaded to the submission that the engine grades."""
+
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from autograder.config import Limits
+from autograder.lms.archive import ArchiveError, Entry, list_zip, without_litter
+from autograder.results import Message, say
+from autograder.submissions.folder import MAX_FILES
+from autograder.submissions.model import Submission
+
+MAX_ZIP_MB = 200
+"""Of the zip files within one submission, together."""
+_ZIP_DEPTH = 2
+_OTHER_ARCHIVES = {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
+_RENAMED_MODULE = re.compile(r"(?:.+[ _]-[ _])?([^\W\d]\w*)(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\))*\.py")
+
+
+class _RefusedError(Exception):
+    def __init__(self, message: Message) -> None:
+        self.message = message
+
+
+def read_submission(blank: Submission, entries: Iterable[Entry], limits: Limits) -> Submission:
+    """`blank` with these files. Whatever is wrong with them costs no one else their result."""
+    try:
+        files = _read(_Unzipper().unzip(without_litter(entries), _ZIP_DEPTH), limits)
+        return replace(blank, files=_with_module_names(files))
+    except _RefusedError as refused:
+        return replace(blank, refusal=refused.message)
+    except OSError as error:
+        return replace(blank, refusal=say("folder-unreadable", "bad", reason=error.strerror or ""))
+
+
+class _Unzipper:
+    def __init__(self) -> None:
+        self._bytes_left = MAX_ZIP_MB * 2**20
+        self._files_left = MAX_FILES
+
+    def unzip(self, entries: list[Entry], depth: int) -> list[Entry]:
+        """The files, with each zip replaced by a folder of its name."""
+        files = [entry for entry in entries if entry.kind != "folder"]
+        self._files_left -= len(files)
+        if self._files_left < 0:
+            raise _RefusedError(say("folder-too-many-files", "bad", limit=MAX_FILES))
+        found = []
+        for file in files:
+            if file.kind == "file" and file.suffix == ".zip" and depth:
+                inner = self.unzip(self._list(file), depth - 1)
+                found += [entry.at(*file.path, *entry.path) for entry in inner] or [file]
+            else:
+                found.append(file)
+        return found
+
+    def _list(self, file: Entry) -> list[Entry]:
+        self._bytes_left -= file.size
+        if self._bytes_left < 0:
+            raise _RefusedError(say("lms-zip-too-large", "bad", limit=MAX_ZIP_MB))
+        try:
+            return without_litter(list_zip(io.BytesIO(file.read())))
+        except ArchiveError:
+            raise _RefusedError(say("lms-zip-unreadable", "bad", file=file.name)) from None
+
+
+def _read(entries: list[Entry], limits: Limits) -> dict[str, bytes]:
+    code = [entry for entry in entries if entry.is_code]
+    for entry in entries if not code else ():
+        if entry.kind == "link":
+            raise _RefusedError(say("folder-link", "bad", file=entry.name))
+        if entry.suffix in _OTHER_ARCHIVES:
+            raise _RefusedError(say("lms-zip-unreadable", "bad", file=entry.name))
+    if sum(entry.size for entry in code) > limits.submission_mb * 2**20:
+        raise _RefusedError(say("folder-too-large", "bad", limit=limits.submission_mb))
+    files: dict[str, bytes] = {}
+    for entry in entries:
+        if entry.kind == "file":
+            content, path = entry.read() if entry.is_code else b"", PurePosixPath(entry.name)
+            name, copy = entry.name, 1
+            while files.setdefault(name, content) != content:
+                copy += 1
+                name = str(path.with_stem(f"{path.stem} ({copy})"))
+    return files
+
+
+def _with_module_names(files: dict[str, bytes]) -> dict[str, bytes]:
+    """An LMS turns helper.py into helper-1.py or "Late - helper.py". If it is imported, undo that."""
+    renamed: dict[PurePosixPath, list[str]] = {}
+    for name in files:
+        path = PurePosixPath(name)
+        if match := _RENAMED_MODULE.fullmatch(path.name):
+            renamed.setdefault(path.with_stem(match[1]), []).append(name)
+    candidates = {names[0]: path for path, names in renamed.items() if len(names) == 1}
+    candidates = {name: path for name, path in candidates.items() if name != str(path)}
+    if not candidates:
+        return files
+    lines = re.findall(rb"(?:from|import) [\w., ]+", b"\n".join(files.values()))
+    imported = set(re.findall(rb"\w+", b" ".join(lines)))
+    restored = {name: str(path) for name, path in candidates.items() if path.stem.encode() in imported}
+    return {restored.get(name, name): content for name, content in files.items()}

@@ -10,6 +10,7 @@ from autograder.cli.course import build, init
 from autograder.cli.grade import grade
 from autograder.cli.gradescope import gradescope
 from autograder.cli.nbgrader import nbgrader
+from autograder.cli.serve import serve
 from autograder.cli.verify import verify
 from autograder.errors import UsageError
 
@@ -35,3 +36,4 @@ main.add_command(check)
 main.add_command(grade)
 main.add_command(gradescope)
 main.add_command(nbgrader)
+main.add_command(serve)

@@ -1,0 +1,96 @@
+"""Whether a student may hand in, and storing what they hand in."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import PurePosixPath
+
+from autograder.batch.decisions import StudentDecisions, deadline_of
+from autograder.lti.models import Attempt, Student, Upload
+from autograder.lti.refusals import Refusal, printable
+from autograder.lti.site import catalogue, site
+from autograder.lti.standing import locked
+from autograder.submissions.choosing import NothingToGradeError, choose_program
+from autograder.submissions.model import SUFFIXES
+
+_MINUTE = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What holds for an upload by this student at this moment."""
+
+    deadline: datetime | None
+    days_late: int
+    percent_lost: float
+    used: int
+    allowed: int | None
+
+    @property
+    def obstacle(self) -> str | None:
+        # Work that could earn nothing is refused: where the last attempt counts, it would wipe out the score.
+        if self.days_late and self.percent_lost >= 100:
+            return "lti-closed"
+        return "lti-no-attempts-left" if self.allowed is not None and self.used >= self.allowed else None
+
+
+def terms_for(student: Student, now: datetime) -> Terms:
+    config, assignment = catalogue().config, student.activity.assignment
+    deadline = deadline_of(assignment, config, StudentDecisions(extension=student.extension))
+    policy, limit = config.late_policy_for(assignment), config.settings_for(assignment).attempts
+    days_late = policy.days_late(now, deadline) if deadline else 0
+    used = student.attempts.filter(is_free=False).count()
+    return Terms(
+        deadline, days_late, policy.percent_lost(days_late), used, limit and limit + student.extra_attempts
+    )
+
+
+def hand_in(student: Student, name: str, content: bytes, now: datetime) -> tuple[Attempt, bool]:
+    """The attempt, committed, and whether it is new. A double click or a resent form costs no attempt."""
+    name = _checked_name(name, content, student.activity.assignment)
+    digest = hashlib.sha256(PurePosixPath(name).suffix.lower().encode() + content).hexdigest()
+    with locked(student.pk) as student:
+        last = student.attempts.last()
+        if last and last.digest == digest and not last.is_free:
+            return last, False
+        if obstacle := terms_for(student, now).obstacle:
+            raise Refusal(403, obstacle)
+        _check_rate(student, now)
+        attempt = student.attempts.create(
+            number=last.number + 1 if last else 1, filename=name, digest=digest, submitted_at=now
+        )
+        Upload.objects.create(attempt=attempt, content=content)
+    return attempt, True
+
+
+def too_large() -> Refusal:
+    return Refusal(413, "lti-too-large", limit=catalogue().config.limits.submission_mb)
+
+
+def _checked_name(name: str, content: bytes, assignment: str) -> str:
+    """Refuses what plainly cannot be graded, before it uses up an attempt. Nothing is run."""
+    name = printable(name, 255)
+    if len(content) > catalogue().upload_bytes:
+        raise too_large()
+    if not name.lower().endswith(SUFFIXES):
+        raise Refusal(400, "lti-wrong-type", file=name)
+    if not content.strip():
+        raise Refusal(400, "lti-empty", file=name)
+    if any(content in files.values() for files in catalogue().offers[assignment].downloads.values()):
+        raise Refusal(400, "lti-untouched", file=name)
+    try:
+        choose_program({name: content}, (), {})
+    except NothingToGradeError as unreadable:
+        raise Refusal(400, unreadable.message) from None
+    return name
+
+
+def _check_rate(student: Student, now: datetime) -> None:
+    limit = site().uploads_per_minute
+    recent = list(
+        student.attempts.filter(submitted_at__gt=now - _MINUTE).values_list("submitted_at", flat=True)
+    )
+    if len(recent) >= limit:
+        seconds = math.ceil((recent[-limit] + _MINUTE - now).total_seconds())
+        raise Refusal(429, "lti-too-fast", limit=limit, seconds=seconds)

@@ -1,0 +1,103 @@
+"""Who is asking. A launch leaves a signed cookie that is good for one activity, so that tabs do not mix."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import wraps
+from typing import Any, Literal
+
+from django.core import signing
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from autograder.lti.catalogue import Offer
+from autograder.lti.models import Activity, Attempt, Student
+from autograder.lti.refusals import Refusal
+from autograder.lti.site import catalogue, site
+from autograder.lti.web.pages import see_other
+from autograder.results import Language
+
+VISIT_SECONDS = 12 * 3600
+_COOKIE = "visit"
+
+View = Callable[..., HttpResponse]
+
+
+@dataclass(frozen=True)
+class Visit:
+    activity: Activity
+    user_id: str
+    is_instructor: bool
+    language: Language
+    frames: list[str]
+
+    @property
+    def home(self) -> str:
+        return f"{site().path}activities/{self.activity.pk}/"
+
+    @property
+    def offer(self) -> Offer:
+        return catalogue().offers[self.activity.assignment]
+
+    @property
+    def students(self) -> QuerySet:
+        """Those whose work this visitor may see. Every page starts from here."""
+        students = self.activity.students.all()
+        return students if self.is_instructor else students.filter(user_id=self.user_id)
+
+    @property
+    def attempts(self) -> QuerySet:
+        return Attempt.objects.filter(student__in=self.students)
+
+    def student(self, student_id: int) -> Student:
+        return get_object_or_404(self.students, pk=student_id)
+
+    def attempt(self, attempt_id: int) -> Attempt:
+        return get_object_or_404(self.attempts.select_related("student"), pk=attempt_id)
+
+    def clock(self, moment: datetime) -> str:
+        return catalogue().clock(self.activity.assignment, moment)
+
+    def begin(self) -> HttpResponse:
+        fields = [self.user_id, self.is_instructor, self.language, self.frames]
+        response = see_other(self.home)
+        response.set_cookie(_COOKIE, signing.dumps(fields, salt=_salt(self.activity)), path=self.home)
+        return response
+
+
+def _salt(activity: Activity) -> str:
+    """More than its number, which a database restored from a backup may give to another activity."""
+    return f"visit {activity.pk} {activity.platform.issuer} {activity.context} {activity.link}"
+
+
+def visited_by(who: Literal["anyone", "student", "instructor"]) -> Callable[[View], View]:
+    """Gives the view the visit in place of the activity's number."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, activity_id: int, **arguments: Any) -> HttpResponse:
+            visit = _visit(request, activity_id)
+            if who != "anyone" and visit.is_instructor != (who == "instructor"):
+                raise Refusal(403, f"lti-only-{who}s")
+            return view(request, visit, **arguments)
+
+        return checked
+
+    return decorate
+
+
+def _visit(request: HttpRequest, activity_id: int) -> Visit:
+    activity = Activity.objects.select_related("platform").filter(pk=activity_id).first()
+    if activity is None or activity.deployment not in activity.platform.deployments:
+        raise Refusal(403, "lti-launch-again")
+    try:
+        fields = signing.loads(request.COOKIES.get(_COOKIE, ""), salt=_salt(activity), max_age=VISIT_SECONDS)
+    except signing.BadSignature:
+        raise Refusal(403, "lti-launch-again") from None
+    visit = Visit(activity, *fields)
+    request.language = visit.language
+    if activity.assignment not in catalogue().offers:
+        raise Refusal(404, "lti-no-assignment")
+    request.visit = visit
+    return visit

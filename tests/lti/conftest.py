@@ -1,0 +1,50 @@
+import pytest
+
+from tests.lti.courses import hours_from_now, make_course
+from tests.lti.lms import INSTRUCTOR, Lms
+from tests.lti.service import Service, Visitor
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """Tests share it, and each makes its own activities."""
+    course = make_course(
+        tmp_path_factory.mktemp("lti") / "course",
+        limited={"attempts": 2, "counts": "last"},
+        late={"deadline": hours_from_now(-30), "late_policy": {"percent_per_day": 10}},
+        closed={"deadline": hours_from_now(-1), "late_policy": {"zero_after_days": 0}},
+        fragile={"attempts": 1},
+    )
+    with Service(course) as running:
+        yield running
+    assert "Traceback" not in running.log.read_text()
+
+
+def _registered(service, flavour):
+    lms = Lms(flavour)
+    lms.number = service.register(lms)
+    yield lms
+    lms.stop()
+
+
+@pytest.fixture(scope="session")
+def moodle(service):
+    yield from _registered(service, "moodle")
+
+
+@pytest.fixture(scope="session")
+def canvas(service):
+    yield from _registered(service, "canvas")
+
+
+@pytest.fixture
+def activity(moodle):
+    """Makes a new activity, and launches a student and an instructor into it."""
+
+    def make(assignment="starter", lms=moodle, **options):
+        link = lms.add_link(assignment, **options)
+        student, instructor = Visitor(lms, link, "ada"), Visitor(lms, link, "tutor", roles=[INSTRUCTOR])
+        assert student.launch().ok and instructor.launch().ok
+        return link, student, instructor
+
+    return make

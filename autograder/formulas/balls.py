@@ -22,7 +22,7 @@ PRECISION = 384
 MAX_PRECISION = 2**15
 _MAX_CACHED_COLUMNS = 3000
 _WORK_LIMIT = 4 * 10**7
-LARGEST_ARGUMENT = arb(2**64)
+LARGEST_ARGUMENT = arb(2) ** 256
 _UNKNOWN = arb("nan")
 _ZERO, _ONE = arb(0), arb(1)
 _precision_lock = threading.RLock()
@@ -61,23 +61,22 @@ def _divide(numerator: arb, denominator: arb) -> Value:
     return None if denominator.is_zero() else numerator / denominator
 
 
-def _exp(exponent: arb) -> arb:
-    return exponent.exp() if abs(exponent) < LARGEST_ARGUMENT else _UNKNOWN
-
-
 def _power(base: arb, exponent: arb) -> Value:
     if not (base.is_finite() and abs(exponent) < LARGEST_ARGUMENT):
         return _UNKNOWN
     if base.is_zero():
         return _ZERO if exponent > 0 else None if exponent <= 0 else _UNKNOWN
-    if exponent.is_integer():
-        return base ** exponent.unique_fmpz()
+    whole = exponent.unique_fmpz() if exponent.is_exact() else None
+    if whole is not None and abs(whole) < 1024:
+        return base**whole
     if base > 0:
-        return _exp(base.log() * exponent)
+        return (base.log() * exponent).exp()
+    if base < 0 and whole is not None:
+        return ((-base).log() * exponent).exp() * (-1 if whole % 2 else 1)
     if base < 0:
         return _UNKNOWN if exponent.contains_integer() else None
-    # A root of what may be 0, such as sqrt(1 - sin(pi/2)).
-    return _ZERO.union(_exp(base.abs_upper().log() * exponent)) if exponent > 0 else _UNKNOWN
+    # A power of what may be 0, such as sqrt(1 - sin(pi/2)).
+    return (base.abs_upper().log() * exponent).exp() * arb(0, 1) if exponent > 0 else _UNKNOWN
 
 
 def _arcsin(value: arb) -> Value:
@@ -158,7 +157,7 @@ class Evaluator:
         if node.op == "neg":
             return [None if value is None else -value for value in self._column(node.args[0])]
         if node.op == "call" or (node.op == "pow" and node.args[0] == tree.E):
-            function = _FUNCTIONS[node.name] if node.op == "call" else _exp
+            function = _FUNCTIONS[node.name] if node.op == "call" else arb.exp
             operands = self._column(node.args[-1])
             return [None if v is None else function(v) if v.is_finite() else _UNKNOWN for v in operands]
         combine, column = _OPERATORS[node.op], self._column(node.args[0])

@@ -53,6 +53,8 @@ def chain_of(steps: Sequence[Written], vocabulary: Vocabulary) -> list[Written]:
 def _check(text: str) -> None:
     if len(text) > MAX_TEXT:
         raise ReadError("too-long", limit=MAX_TEXT)
+    if max(text.count("=") // 2, text.count("\n") + text.count("\r"), text.count("\\\\")) > 4 * MAX_STEPS:
+        raise ReadError("too-many-steps", limit=MAX_STEPS)
     check_backslashes(text)
     if arrow := _LOGIC.search(text):
         raise ReadError("arrow", mistake="not_a_chain", symbol=arrow[0])

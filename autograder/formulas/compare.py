@@ -107,6 +107,8 @@ def compare(answer: Node, reference: Node, space: Space) -> Verdict:
                 values = dict(zip(space.names, point.values, strict=True))
                 return Verdict(False, Counterexample(values, float(left), float(right)))
             tally[outcome, point.generic and not point.far] += 1
+            # Beyond a kink that could not be evaluated, anything may happen.
+            sharp_enough &= not (outcome == "unknown" and point.generic and any(map(_has_kink, pair)))
     agreeing = tally["same", True] + tally["same", False]
     if not agreeing and not tally["unknown", True] + tally["unknown", False]:
         return Verdict(False)
@@ -156,21 +158,25 @@ def _batches(
     # Kinks part the domain into regions, and with several variables there are many of them.
     at_least = 1 if smooth else min(len(space.names), 3)
     for number in range(1, min(_MAX_BATCHES, _MAX_EVALUATIONS // (size * len(space.points)))):
-        if number >= at_least and tally["same", True] >= _ENOUGH_POINTS:
+        if number >= at_least and tally["same", True] + tally["unknown", True] >= _ENOUGH_POINTS:
             return
         yield space.batch(number), space.evaluator(space.batch(number), bits)
+
+
+def _has_kink(node: Node) -> bool:
+    return any(part.op == "call" and part.name in ("abs", "sign", "floor") for part in node.parts)
 
 
 def _is_smooth(node: Node, also: tuple[str, ...] = ()) -> bool:
     """Whether the formula is free of what may give it different laws in different regions."""
     for part in node.parts:
-        if part.op == "call" and part.name in ("abs", "sign", "floor", "arcsin", "arctan", *also):
+        if part.op == "call" and part.name in ("arcsin", "arctan", *also):
             return False
         if part.op == "pow" and part.args[0] != tree.E:
             exponent = part.args[1].rational
             if exponent is None or exponent.denominator > 1:
                 return False
-    return True
+    return not _has_kink(node)
 
 
 def _outcome(left: Value, right: Value) -> Outcome:

@@ -91,9 +91,10 @@ class Dependence:
             values = Evaluator(columns, count)(
                 with_unknowns(expand(line, self.space.vocabulary, self.subjects))
             )
-            if any(value is None or not value.rad() < _NUDGE * _NEGLIGIBLE for value in values):
+            sharp = [value for value in values if value is not None and value.rad() < _NUDGE * _NEGLIGIBLE]
+            if len(sharp) < count:
                 raise Undecided
-            slopes = [((value - values[0]) / _NUDGE).mid() for value in values[1:]]
+            slopes = [((value - sharp[0]) / _NUDGE).mid() for value in sharp[1:]]
             return _significant(dict(zip(calls, slopes, strict=True)))
 
     def of_step(self, before: Node, after: Node) -> Demand:

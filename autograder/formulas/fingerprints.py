@@ -45,8 +45,8 @@ class Values:
             self._refined[index] = value
         return self._refined[index]
 
-    def known(self, indices: Iterable[int]) -> list[int]:
-        return [index for index in indices if (value := self[index]) is not None and _is_sharp(value)]
+    def known(self, indices: Iterable[int]) -> dict[int, arb]:
+        return {index: value for index in indices if (value := self[index]) is not None and _is_sharp(value)}
 
     def digest(self, *parts: object) -> str:
         return hashlib.sha256(repr((self.salt, *parts)).encode()).hexdigest()[:12]
@@ -77,15 +77,15 @@ class Values:
         """Of the values divided by `unit`, at those of the points where they are known."""
         exact, near = {}, {}
         with precision(PRECISION):
-            for index in self.known(indices):
-                value = self[index] if unit is None else self[index] / unit
+            for index, own in self.known(indices).items():
+                value = own if unit is None else own / unit
                 if digest := self.exact_digest(index, value):
                     exact[index] = digest
                 if not self.space.points[index].far and abs(value) < 1e300:
                     size = abs(float(value))
                     power = (len(str(int(size))) - 1 if size >= 100 else 0) - _FLOAT_DIGITS
                     steps = (value / (2 * arb(10) ** power) - 0.5) * _OFFSETS + self.shift
-                    offset = int(steps.mid().floor().unique_fmpz()) % _OFFSETS
+                    offset = int(steps.mid().floor().fmpz()) % _OFFSETS
                     near[index] = (power, offset, self.near_digest(index, value, power, offset) or "")
         return Fingerprint(exact=exact, near=near)
 

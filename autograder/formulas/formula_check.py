@@ -4,7 +4,7 @@ Self-check and grading both go by the fingerprints, so they agree. Grading also 
 it to catch an answer that was built to fit the released points, and to prove a right one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 
 from flint import arb
@@ -25,7 +25,6 @@ from autograder.formulas.specs import FormulaSpec
 from autograder.formulas.tree import Node
 from autograder.results import Detail, Hint, Judgement, Maths, Message, say
 
-_MAX_EQUATED = 12
 _MAX_GAPS = 2
 Finding = tuple[bool | None, Message]
 """Whether the value is right, None if undecided, and how we know."""
@@ -39,11 +38,15 @@ class FormulaCheck:
         self.judge = lru_cache(maxsize=1024)(self._judge)
 
     def _judge(self, written: Written) -> Judgement:
-        *earlier, last = equated(written) if isinstance(written, str) else [written]
-        options = readings(last.strip(), self.space.vocabulary) if isinstance(last, str) else [Reading(last)]
+        earlier: list[str] = []
+        if isinstance(written, str):
+            *earlier, last = equated(written)
+            options: Iterable[Reading] = readings(last.strip(), self.space.vocabulary)
+        else:
+            options = [Reading(written)]
         judgements = []
         for reading in options:
-            judgements.append(self._judge_reading(reading, earlier[-_MAX_EQUATED:]))
+            judgements.append(self._judge_reading(reading, earlier))
             if judgements[-1].status == "passed":
                 return judgements[-1]
         return judgements[0]
@@ -129,7 +132,7 @@ class FormulaCheck:
         for shown, expected in self.spec.rounded.items():
             own = values[shown]
             if own is not None and own.is_finite() and rounded(own) != expected:
-                numbers: Mapping[str, Maths] = {
+                numbers = {
                     "own": number_maths(rounded(own)),
                     "due": number_maths(expected),
                 }

@@ -47,19 +47,21 @@ def freeze_formula(
         if wrong.matches(fingerprint, floats=False):
             raise ValueError(f"the mistake {name!r} equals the answer")
         known.append(KnownMistake(id=name, hint=hint, fingerprint=wrong.fingerprint(space.typical)))
-    unit, fine = values[typical[0]], values.fine_digest(typical[0])
+    first, unit = next(iter(typical.items()))
+    fine = values.fine_digest(first)
     # Rounded values would give a constant away, and every other constant is a multiple of it.
-    varies = len({rounded(values[index], 10) for index in typical}) > 1
+    varies = len({rounded(value, 10) for value in typical.values()}) > 1
+    shown = list(everywhere.items())[:_ROUNDED_VALUES] if varies else []
     return FormulaSpec(
         variables=variables,
         definitions=list(definitions),
         form=form,
         salt=salt,
         fingerprint=fingerprint,
-        fine={typical[0]: fine} if fine else {},
+        fine={first: fine} if fine else {},
         delicate=space.span([values.node]) > ORDINARY_SPAN,
         multiples=values.fingerprint(typical, unit) if varies and unit != 0 else None,
-        rounded={index: rounded(values[index]) for index in everywhere[: _ROUNDED_VALUES * varies]},
+        rounded={index: rounded(value) for index, value in shown},
         mistakes=known,
         answer=None if release else answer,
     )

@@ -2,9 +2,11 @@
 
 import re
 
+from autograder.formulas.errors import ReadError
 from autograder.formulas.tokens import Token
 
 _CODES = {"d": "d", "frac": "F", "/": "/", "^": "^", "_": "_", "variable": "x", "function": "f"}
+_MAX_SIGNS = 20
 _ORDER = r"(?:\^(?:2|\{2\}))"
 # The patterns run over one character for each token.
 _PATTERNS = [
@@ -22,7 +24,12 @@ _PATTERNS = [
 
 
 def with_derivative_signs(tokens: list[Token]) -> list[Token]:
-    while any(token.kind == "d" for token in tokens):
+    letters = sum(token.kind == "d" for token in tokens)
+    if letters > 2 * _MAX_SIGNS:
+        raise ReadError("too-complex")
+    for _ in range(letters):
+        if all(token.kind != "d" for token in tokens):
+            break
         code = "".join(map(_code, tokens))
         matches = [match for pattern in _PATTERNS if (match := pattern.search(code))]
         if not matches:

@@ -22,6 +22,7 @@ from autograder.formulas.steps import StepRule
 from autograder.formulas.tree import Node
 from autograder.results import Chain, Detail, Judgement, Link, Message, say
 
+_MAX_TOTAL_SIZE = 3000
 _PROSE = re.compile(r"#|\\text|[^\W\d_]{2,}")
 
 
@@ -39,6 +40,8 @@ class ProofCheck:
         try:
             for written in chain_of(steps, self.space.vocabulary):
                 chain.append(self._reading(written, chain[-1].node if chain else None))
+                if sum(self.space.expand(reading.node).size for reading in chain) > _MAX_TOTAL_SIZE:
+                    raise ReadError("too-complex")
         except ReadError as error:
             return self._unreadable(error, len(chain))
         nodes = [reading.node for reading in chain]
@@ -73,7 +76,6 @@ class ProofCheck:
         if not isinstance(written, str):
             return Reading(written)
         options = list(readings(written.strip(), self.space.vocabulary))
-        self.space.expand(options[0].node)
         for option in options if len(options) > 1 else ():
             if (
                 self._link(before, option.node).mark != "false"

@@ -94,6 +94,7 @@ def test_equal(left, right, variables):
         ("min(x, 10^9)", "x", X),
         ("max(0, 0.0001-|x-0.123|)", "0", X),
         ("max(0, 0.01-|x-pi|)", "0", X),
+        ("tanh(cosh(x)) + max(x-77, 0)", "tanh(cosh(x))", X),
         ("sign(x)^2", "1", X),
         ("arctan(tan(x))", "x", X),
         ("|x| + |y|", "|x+y|", XY),

@@ -55,7 +55,8 @@ def test_chains_of_the_course(exercise, label, chain):
         f"{A} = {B} = {C} = 1\n   - 1/(1+e^-x)\n = {E}",
         f"{A} = {B} = {C} = 1\n   - 1/(1+e^-x) = {E}",
         f"{A} = {B} = e^-x /\n (1+e^-x) = {D} = {E}",
-        rf"\begin{{align*}}{A} &= {B} \tag{{1}} \\[2pt] &\overset{{\text{{a=b}}}}{{=}} {C} \\ &= {D} = {E} \qed\end{{align*}}",
+        rf"\begin{{align*}}{A} &= {B} \tag{{1}} \\[2pt] &\overset{{\text{{a=b}}}}{{=}} {C} \\"
+        rf"&= {D} = {E} \qed\end{{align*}}",
         rf"\[ \begin{{array}}{{rcl}} {A} &=& {B} \\ &=& {C} \\ &\stackrel{{(1)}}=& {D} \\ &=& {E} \\ \end{{array}} \]",
         f"$$\n{A} = {B} \\\n= {C} \\\n= {D} = {E}\n$$",
     ],
@@ -135,6 +136,11 @@ def test_the_first_false_step_is_named_with_a_counterexample():
 def test_honest_progress_earns_part_of_the_points(chain, status, credit, mistake):
     judgement = judge("sigma_neg_proof", chain)
     assert (judgement.status, judgement.credit, judgement.mistake) == (status, credit, mistake)
+
+
+@pytest.mark.parametrize("flood", ["+\n" * 9000, "x=" * 100, ["x"] * 100, "x+" * 20_000], ids=len)
+def test_a_flood_is_refused(flood):
+    assert keys(judge("sigma_neg_proof", flood))[1] in ("formula-too-many-steps", "formula-too-long")
 
 
 def test_a_step_that_cannot_be_decided_goes_to_a_person():

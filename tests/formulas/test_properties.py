@@ -121,26 +121,11 @@ def test_the_prover_never_contradicts_the_values():
             assert compare(left, right, SPACE).counterexample is None, wrapped
 
 
-PIECES = [
-    *"x x x y p e 0 1 2 9 0,5 1e9 + - - * / : ^ ^ ( ( ) ) { } [ ] | ! % ' , ; . _ = = ² ⁻ ˣ ₁ ½ √ σ σ( d ∂".split(),
-    *r"\frac \sqrt \left( \right) \left| \sigma \ln \\ \ $ & \over \mathrm{ \binom \text{ \prime".split(),
-    *(
-        "ln",
-        "log",
-        "log_",
-        "max(",
-        "diff(",
-        ".diff",
-        "d/dx",
-        "logit(",
-        "Gamma",
-        "floor(",
-        "sin",
-        "root(",
-        "S(",
-    ),
-    *(" ", "\n", "\x00", "\f", "٣", "é", "ﬁ", "⑴", "\U0001f600", "″"),
-]
+PLAIN = "x x x y p e 0 1 2 9 0,5 1e9 + - - * / : ^ ^ ( ( ) ) { } [ ] | ! % ' , ; . _ = = ² ⁻ ˣ ₁ ½ √ σ σ( d ∂"
+LATEX = r"\frac \sqrt \left( \right) \left| \sigma \ln \\ \ $ & \over \mathrm{ \binom \text{ \prime"
+NAMES = "ln log log_ max( diff( .diff d/dx logit( Gamma floor( sin root( S("
+PIECES = [*f"{PLAIN} {LATEX} {NAMES}".split(), *" \n\x00\f٣éﬁ⑴\U0001f600″"]
+KINDS = "text list tuple fraction float symbol call call subs add mul pow equation other"
 
 
 def random_text(rng, seeds=()):
@@ -201,9 +186,7 @@ def forged(rng, depth=4):
     if not depth or rng.random() < 0.3:
         return rng.choice(rng.choice([leaves, valid, valid]))
     items = [forged(rng, depth - 1) for _ in range(rng.choice([0, 1, 1, 2, 2, 3]))]
-    kind = rng.choice(
-        "text list tuple fraction float symbol call call subs add mul pow equation other".split()
-    )
+    kind = rng.choice(KINDS.split())
     if kind == "call":
         items.insert(0, rng.choice(["sigma", "diff", "log", "exp", "Max", "root", "eval", "d", "x"]))
     if kind == "subs":

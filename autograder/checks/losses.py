@@ -64,6 +64,10 @@ class Landscape:
         self._shapes = [parameter.shape for parameter in network["parameters"]]
         self._loss = RIGHT[loss]
 
+    def is_saturated(self, weights: np.ndarray) -> bool:
+        """Where a probability is this near 0 or 1, float32 no longer gives the true gradient."""
+        return self._loss is _bce and self.loss(weights, lambda p, y: torch.minimum(p, 1 - p).min()) < 1e-5
+
     def _at(self, weights: torch.Tensor, loss: Function | None) -> torch.Tensor:
         parts = weights.split([shape.numel() for shape in self._shapes])
         parameters = [part.view(shape) for part, shape in zip(parts, self._shapes, strict=True)]
@@ -104,12 +108,20 @@ def _value_and_gradient(
 def _minimum(objective: Callable[[torch.Tensor], torch.Tensor], start: np.ndarray) -> float:
     from scipy.optimize import minimize
 
-    found = minimize(
-        partial(_value_and_gradient, objective),
+    values = []
+
+    def recorded(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = _value_and_gradient(objective, weights)
+        values.append(value)
+        return value, gradient
+
+    minimize(
+        recorded,
         start,
         jac=True,
         method="L-BFGS-B",
         tol=1e-12,
         options={"maxiter": 500},
     )
-    return float(found.fun)
+    # On separable data the search ends in NaN, once a probability rounds to 1.
+    return float(np.nanmin(values))

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from autograder import wire
 from autograder.checks.values import matches
 from autograder.course import sheet
@@ -13,6 +15,8 @@ from autograder.files import write_atomically
 # Results differ in their last digits from one processor to the next, and more so in float32.
 _SAME_NUMBER = 1e-12
 _SAME_TENSOR = 1e-4
+# A long search in a network magnifies those differences without bound. These results of one decide no verdict.
+_ONLY_SHOWN = {"training": "optimum", "fit": "losses"}
 
 
 def release_files(course: Course, name: str) -> dict[str, bytes]:
@@ -45,13 +49,17 @@ def _is_current(path: Path, content: bytes) -> bool:
     if path.name != CHECKS_NAME:
         return path.read_bytes() == content
     try:
-        return _is_same(wire.loads(path.read_bytes()), wire.loads(content))
+        with np.errstate(all="ignore"):
+            return _is_same(wire.loads(path.read_bytes()), wire.loads(content))
     except wire.WireError:
         return False
 
 
 def _is_same(old: Any, new: Any, tolerance: float = _SAME_NUMBER) -> bool:
     if isinstance(old, dict) and isinstance(new, dict):
+        if (shown := _ONLY_SHOWN.get(str(new.get("kind")))) and old.get("kind") == new["kind"]:
+            for case in (*old["cases"], *new["cases"]):
+                case["expected"].pop(shown, None)
         in_float32 = ("cases", "mistakes") if new.get("kind") in ("module", "training", "fit") else ()
         return old.keys() == new.keys() and all(
             _is_same(old[key], new[key], _SAME_TENSOR if key in in_float32 else tolerance) for key in new

@@ -36,12 +36,12 @@ def bindings(name: str, namespace: dict[str, Any]) -> list[Statement]:
 def reusing_line(name: str, expects: str, namespace: dict[str, Any]) -> str | None:
     """The line that put something else in an answer's place. Grading passes over such a line."""
     statements = [statement for statement in bindings(name, namespace) if statement.node]
-    rank = answers.rank(namespace.get(name), expects)
-    if name not in namespace or not statements or _is_definition(last := statements[-1]) or last.is_stub:
+    if name not in namespace or not any(_is_attempt(statement, expects) for statement in statements):
         return None
-    if not any(_is_definition(statement) and not statement.is_stub for statement in statements):
+    if (last := statements[-1]).is_stub or _is_attempt(last, expects):
         return None
-    if rank == answers.EXPECTED_KIND and not (last.is_import and _is_foreign(namespace[name], namespace)):
+    is_imported = last.is_import and _is_foreign(namespace[name], namespace)
+    if answers.rank(namespace[name], expects) == answers.EXPECTED_KIND and not is_imported:
         return None
     return next((line.strip() for line in last.source.split("\n") if name in line), "")[:200]
 
@@ -59,14 +59,14 @@ def is_stub(answer: object) -> bool:
 
 
 def differences_when_saved(
-    name: str, namespace: dict[str, Any], exercises: Collection[str]
+    name: str, expects: str, namespace: dict[str, Any], exercises: Collection[str]
 ) -> Iterator[Message]:
     """Why grading might not see this answer as the kernel does. An answer not yet saved is no news."""
     if not (run := bindings(name, namespace)):
         return
     cells = _saved_cells(namespace, exercises)
     saved = [statement for cell in cells for statement in split(cell.source, cell.number) if statement.node]
-    own = [s for s in saved if name in s.binds and _is_definition(s) and not s.is_stub]
+    own = [s for s in saved if name in s.binds and _is_attempt(s, expects)]
     if not any(_is_same(statement, run[-1]) for statement in own):
         return
     if not _is_same(own[-1], run[-1]):
@@ -105,13 +105,16 @@ def _is_same(one: Statement, other: Statement) -> bool:
     return one.node is not None and other.node is not None and ast.dump(one.node) == ast.dump(other.node)
 
 
-def _is_definition(statement: Statement) -> bool:
-    """Whether it looks like an answer, by itself. A tuple is most likely a number with a decimal comma."""
-    match statement.node:
-        case ast.Assign(value=value) | ast.AnnAssign(value=value):
-            is_text = isinstance(value, ast.Constant) and isinstance(value.value, str)
-            return is_text or isinstance(value, ast.Lambda | ast.JoinedStr | ast.List | ast.Tuple)
-    return isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
+def _is_attempt(statement: Statement, expects: str) -> bool:
+    """Whether it looks like an answer of this kind. A pair is most likely a number with a decimal comma."""
+    if statement.is_stub:
+        return False
+    value = statement.node.value if isinstance(statement.node, ast.Assign | ast.AnnAssign) else None
+    if expects in ("function", "module"):
+        return isinstance(statement.node, ast.FunctionDef | ast.ClassDef) or isinstance(value, ast.Lambda)
+    is_text = isinstance(value, ast.Constant) and isinstance(value.value, str)
+    is_chain = expects == "proof" and isinstance(value, ast.List)
+    return is_text or is_chain or isinstance(value, ast.JoinedStr | ast.Tuple)
 
 
 def _is_foreign(answer: object, namespace: dict[str, Any]) -> bool:

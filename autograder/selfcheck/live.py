@@ -39,7 +39,7 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
             other for other in checks.exercises if other is check or other.id in runner.answers[name].uses
         ]
         details[:0] = filter(None, (_reuse(other, runner.answers[other.id], namespace) for other in suspects))
-    details += history.differences_when_saved(name, namespace, by_id)
+    details += history.differences_when_saved(name, check.expects, namespace, by_id)
     return result.model_copy(update={"details": details})
 
 

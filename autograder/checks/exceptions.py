@@ -20,8 +20,10 @@ _CAUSES = {
     "needs_detach": r"RuntimeError: Can't call numpy\(\) on Tensor that requires grad",
     "target_shape": r"ValueError: (Using a target size|Target size) .* input size",
     "not_probabilities": r"RuntimeError: all elements of input should be between 0 and 1",
+    "target_range": r"RuntimeError: all elements of target should be between 0 and 1",
     "wrong_dtype": r"RuntimeError: .*(Found dtype|same dtype|expected scalar type|Expected floating point type)",
     "layer_sizes": r"RuntimeError: mat1 and mat2 shapes cannot be multiplied",
+    "class_count": r"IndexError: Target \d+ is out of bounds",
     "no_parameters": r"ValueError: optimizer got an empty parameter list",
     "parameters_not_called": r"TypeError: ('method' object is not iterable|'Model' object is not iterable)",
     "model_attribute": r"AttributeError: 'Model' object has no attribute",
@@ -54,7 +56,11 @@ def cause_of(failure: Failure) -> str | None:
 def diagnose_failures(failures: list[Failure | None], shown: Failure | None) -> Diagnosis | None:
     """A cause that every failing case reveals. Only `shown`, from a public case, may be quoted."""
     causes = {cause_of(failure) if failure else None for failure in failures}
-    if shown is None or len(causes) != 1 or (cause := causes.pop()) is None:
+    if len(causes) != 1 or (cause := causes.pop()) is None:
+        return None
+    if cause not in ("undefined_name", "missing_library"):
+        return named(cause, "error")
+    if shown is None:
         return None
     if shown.cause is not None:
         return named("never_defined", "error", name=shown.name)

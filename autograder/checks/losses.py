@@ -45,7 +45,6 @@ WRONG: dict[Loss, list[tuple[str, Function]]] = {
         ("one_term", lambda p, y: -((1 - y) * (1 - p).log()).mean()),
         ("loss_sign", lambda p, y: (-y * p.log() + (1 - y) * (1 - p).log()).mean()),
         ("swapped_labels", lambda p, y: _bce(p, 1 - y)),
-        ("swapped_arguments", lambda p, y: _bce(y, p)),
     ],
     "cross_entropy": [
         ("softmax_twice", lambda logits, y: functional.cross_entropy(logits.softmax(1), y)),

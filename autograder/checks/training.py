@@ -49,7 +49,9 @@ def _diagnose(spec: TrainingSpec, trials: Sequence[Trial]) -> Diagnosis | None:
         run = trial.value
         return matches(run and [run.weights, run.losses], output, 1e-4, nan_alike=True)
 
-    if found := diagnose_known(spec, trials, behaves_like) or diagnose_exceptions(trials):
+    # Many errors strike only in the second epoch.
+    longer = [trial for trial in trials if trial.case.args[4] > 1]
+    if found := diagnose_known(spec, trials, behaves_like) or diagnose_exceptions(longer):
         return found
     return diagnose(spec, trials) if all(trial.value for trial in trials) else None
 

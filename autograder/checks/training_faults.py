@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -100,7 +101,7 @@ def _why_unmoved(runs: Sequence[Run]) -> str | None:
 
 @dataclass(frozen=True)
 class _Updates:
-    """A run's first updates and its last one, as far as they are finite and move the weights."""
+    """A run's first updates and its last one, as far as float32 can be trusted with them."""
 
     run: Run
     landscape: Landscape
@@ -109,12 +110,9 @@ class _Updates:
     def _times(self) -> list[int]:
         path = self.run.path
         usable = int(np.logical_and.accumulate((np.abs(path) < 1e15).all(1)).sum()) - 1
-        return sorted(
-            {
-                *range(min(usable, _FIRST_UPDATES)),
-                *([usable - 1] if 0 < usable <= 2 * self.run.epochs else []),
-            }
-        )
+        last = [usable - 1] if _FIRST_UPDATES < usable <= 2 * self.run.epochs else []
+        times = [*range(min(usable, _FIRST_UPDATES)), *last]
+        return list(takewhile(lambda time: not time or not self.landscape.is_saturated(path[time]), times))
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -219,7 +217,7 @@ def _count_fault(runs: Sequence[Run]) -> str | None:
     return _first_that_holds(
         runs,
         {
-            "step_outside_loop": lambda run: count(run) == 1 and run.seen.events.backwards >= run.epochs,
+            "step_outside_loop": lambda run: len(run.path) == 2 and run.seen.events.backwards >= run.epochs,
             "single_update": lambda run: count(run) == 1,
             "update_missing": lambda run: count(run) == run.epochs - 1,
             "extra_update": lambda run: count(run) == run.epochs + 1,

@@ -501,6 +501,16 @@ def joined_end_to_end(X, w, b):
 
 
 @predict_proba.mistake(
+    en="Your rows mix different samples. `reshape` refills the numbers in their old order; it does not swap rows "
+    "and columns.",
+    de="Ihre Zeilen mischen verschiedene Beispiele. `reshape` füllt die Zahlen in der alten Reihenfolge neu ein; "
+    "es vertauscht nicht Zeilen und Spalten.",
+)
+def reshaped(X, w, b):
+    return predict_proba(X, w, b).T.reshape(-1, 2)
+
+
+@predict_proba.mistake(
     en="The bias has the wrong sign in your score. Does the minus in the exponent reach the whole score?",
     de="Der Bias hat in Ihrem Score das falsche Vorzeichen. Erreicht das Minus im Exponenten den ganzen Score?",
 )

@@ -117,15 +117,12 @@ train_linear.equivalent_mutant("loss.item()", "loss", reason="A tensor of one nu
 RUNS = ("short and long runs", "kurze und lange Läufe")
 
 
-@train_linear.cases(*RUNS)
+@train_linear.cases(*RUNS, costly=True)
 def _(rng):
-    # One update; a few; a run that converges, which tempts to stop early; and one that stays slow to the end.
-    for rows, features, lr, epochs in [
-        (20, 1, 0.12, 1),
-        (40, 2, 0.07, 3),
-        (300, 2, 0.3, 18),
-        (70, 3, 0.008, 55),
-    ]:
+    # A few updates; one; a run that is still slow after 100 epochs, where a schedule shows; and one that
+    # converges, which tempts to stop early.
+    runs = [(40, 2, 0.07, 3), (20, 1, 0.12, 1), (70, 3, 0.006, 104), (300, 2, 0.3, 24)]
+    for rows, features, lr, epochs in runs:
         X, scores = features_and_scores(rng, rows, features)
         y = 3 * scores + rng.normal(scale=0.5, size=scores.shape)
         yield nn.Linear(features, 1), X, y, lr, epochs
@@ -162,9 +159,9 @@ train_logistic.equivalent_mutant(
 )
 
 
-@train_logistic.cases(*RUNS)
+@train_logistic.cases(*RUNS, costly=True)
 def _(rng):
-    runs = [(30, 1, 1, 0.4, 1), (40, 2, 3, 0.07, 3), (300, 2, 1, 3.0, 20), (70, 3, 1, 0.15, 55)]
+    runs = [(40, 2, 3, 0.07, 3), (30, 1, 1, 0.4, 1), (70, 3, 1, 0.06, 104), (300, 2, 1, 3.0, 24)]
     for rows, features, spread, lr, epochs in runs:
         X, scores = features_and_scores(rng, rows, features)
         y = (scores + rng.logistic(scale=2, size=scores.shape) > 0).astype(float)

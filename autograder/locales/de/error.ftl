@@ -22,3 +22,5 @@ error-caret_power = In Python ist `^` keine Potenz. Schreiben Sie `**`.
 error-reads_input = Ihre Antwort wartet auf eine Tastatureingabe, aber bei der Korrektur tippt niemand. Verwenden Sie die Argumente statt `input()`.
 error-exits = Ihre Antwort beendet das Programm. Sie soll stattdessen ihr Ergebnis zurückgeben.
 error-endless_recursion = Eine Funktion ruft sich endlos selbst auf.
+error-class_count = Ihr Modell hat weniger Ausgänge, als es Klassen gibt. Nehmen Sie deren Anzahl aus den Argumenten, nicht aus einer festen Zahl.
+error-target_range = Der Verlust bekommt einen Zielwert, der nicht zwischen 0 und 1 liegt. Sind Vorhersage und Zielwert vertauscht? Die Verluste von PyTorch erwarten die Vorhersage zuerst.

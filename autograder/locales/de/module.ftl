@@ -9,7 +9,7 @@ module-frozen = Einige Ihrer Parameter haben `requires_grad=False` und lassen si
 module-no_gradient = Die Ausgaben stimmen, aber zu den Parametern fließt kein Gradient zurück, das Modell ist also nicht trainierbar. Suchen Sie in `forward` nach `detach`, `.data`, `no_grad` oder einem Umweg über NumPy.
 module-batch_of_one = Bei einem Batch aus einem Beispiel verliert die Ausgabe eine Achse. Ein bloßes `squeeze()` entfernt jede Achse der Länge 1.
 module-mixes_rows = Die Ausgabe eines Beispiels hängt von den anderen Beispielen im Batch ab. Jede Zeile muss für sich abgebildet werden.
-module-no_bias = Ihr Modell hat keinen Bias: Was es auch lernt, sein Score bei $x = 0$ bleibt 0.
+module-no_bias = Ihr Modell hat keinen trainierbaren Bias: Was es auch lernt, sein Score bei $x = 0$ bleibt 0. Ein eigener Bias muss ein `nn.Parameter` sein und in `forward` addiert werden.
 module-shared_bias = Alle Ausgänge teilen sich einen Bias. Jeder Ausgang braucht seinen eigenen.
 module-hidden_layer = Ihr Modell hat eine verborgene Schicht. Verlangt ist eine einzige affine Abbildung.
 module-softmax_output = Ihre Ausgaben summieren sich in jeder Zeile zu 1, wie bei Softmax; ein einzelner Ausgang ist dann immer 1. Hier steht jeder Ausgang für sich.

@@ -25,7 +25,7 @@ training-other_optimiser = Sie verwenden einen anderen Optimierer als einfaches 
 training-weight_decay = Ihre Updates ziehen die Gewichte zusätzlich zur Null (Weight Decay). Verlangt ist einfaches SGD allein auf dem Verlust.
 training-momentum = Ihr erstes Update stimmt, aber jedes weitere übernimmt einen Teil des vorigen (Momentum). Verlangt ist einfaches SGD.
 training-no_zero_grad = Ihr erstes Update stimmt, aber jedes weitere verwendet die Summe aller bisherigen Gradienten. PyTorch addiert neue Gradienten zu den alten, bis Sie sie löschen. Tun Sie das in jeder Epoche.
-training-step_outside_loop = Sie berechnen in jeder Epoche Gradienten, ändern die Gewichte aber nur einmal. Prüfen Sie die Einrückung des Updates.
+training-step_outside_loop = Sie berechnen in jeder Epoche Gradienten, ändern die Gewichte aber nur einmal. Prüfen Sie die Einrückung des Updates. Falls Sie selbst über die Parameter laufen: Ein `model.parameters()` lässt sich nur einmal durchlaufen.
 training-single_update = Ihre Funktion macht ein einziges Update, egal wie viele Epochen verlangt sind. Ist das `return` in die Schleife eingerückt, oder steht das Update außerhalb?
 training-fixed_epochs = Ihre Updates stimmen, aber es sind immer gleich viele. Verwenden Sie das Argument `epochs`.
 training-update_missing = Ihre Updates stimmen, aber es ist eines zu wenig. Prüfen Sie die Grenzen Ihrer Schleife.
@@ -51,6 +51,5 @@ training-mse_for_bce = Sie trainieren auf dem quadratischen Fehler. Auch dieser 
 training-one_term = Ihr Verlust zählt nur die Beispiele einer Klasse. Die Kreuzentropie hat einen Term für $y = 1$ und einen für $y = 0$.
 training-loss_sign = Das Minus in Ihrem Verlust erreicht nur einen seiner beiden Terme. Prüfen Sie die Klammern.
 training-swapped_labels = Ihr Verlust vertauscht die beiden Klassen, das Modell lernt also das Gegenteil.
-training-swapped_arguments = In Ihrem Verlust sind Vorhersage und Zielwert vertauscht. Die Verluste von PyTorch erwarten die Vorhersage zuerst.
 training-softmax_twice = Softmax wird zweimal angewendet. Die Kreuzentropie von PyTorch erwartet Logits und wendet Softmax selbst an.
 training-nll_on_logits = Sie übergeben Logits an einen Verlust, der Log-Wahrscheinlichkeiten erwartet.

@@ -22,3 +22,5 @@ error-caret_power = In Python `^` is not a power. Write `**`.
 error-reads_input = Your answer waits for keyboard input, but nobody types during grading. Use the arguments instead of `input()`.
 error-exits = Your answer ends the program. It should return its result instead.
 error-endless_recursion = A function calls itself without end.
+error-class_count = Your model has fewer outputs than there are classes. Take their number from the arguments, not from a fixed number.
+error-target_range = The loss gets a target that is not between 0 and 1. Are prediction and target swapped? PyTorch's losses take the prediction first.

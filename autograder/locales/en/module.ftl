@@ -9,7 +9,7 @@ module-frozen = Some of your parameters have `requires_grad=False`, so they cann
 module-no_gradient = The outputs are right, but no gradient flows back to the parameters, so the model cannot be trained. Look for `detach`, `.data`, `no_grad` or a detour through NumPy in `forward`.
 module-batch_of_one = For a batch of one sample the output loses an axis. A bare `squeeze()` removes every axis of length 1.
 module-mixes_rows = A sample's output depends on the other samples in the batch. Each row has to be mapped by itself.
-module-no_bias = Your model has no bias: whatever it learns, its score at $x = 0$ stays 0.
+module-no_bias = Your model has no trainable bias: whatever it learns, its score at $x = 0$ stays 0. A bias of your own must be an `nn.Parameter`, and be added in `forward`.
 module-shared_bias = All outputs share one bias. Each output needs its own.
 module-hidden_layer = Your model has a hidden layer. The task asks for a single affine map.
 module-softmax_output = Your outputs sum to 1 in each row, as softmax's do; a single output is then always 1. Here each output stands for itself.

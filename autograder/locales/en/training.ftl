@@ -25,7 +25,7 @@ training-other_optimiser = You use another optimiser than plain SGD. It may well
 training-weight_decay = Your updates also pull the weights towards zero (weight decay). The task asks for plain SGD on the loss alone.
 training-momentum = Your first update is right, but each later one carries on part of the one before (momentum). The task asks for plain SGD.
 training-no_zero_grad = Your first update is right, but each later one uses the sum of all gradients so far. PyTorch adds new gradients to the old ones until you clear them, so do that in every epoch.
-training-step_outside_loop = You compute gradients in every epoch, but update the weights only once. Check the indentation of the update.
+training-step_outside_loop = You compute gradients in every epoch, but update the weights only once. Check the indentation of the update. If you loop over the parameters yourself: one `model.parameters()` can be gone through only once.
 training-single_update = Your function makes a single update, however many epochs are asked for. Is the `return` indented into the loop, or the update outside it?
 training-fixed_epochs = Your updates are right, but you always make the same number of them. Use the argument `epochs`.
 training-update_missing = Your updates are right, but there is one too few. Check the bounds of your loop.
@@ -51,6 +51,5 @@ training-mse_for_bce = You train on the squared error. That loss falls too, but 
 training-one_term = Your loss counts the samples of only one class. The cross-entropy has a term for $y = 1$ and one for $y = 0$.
 training-loss_sign = The minus in your loss reaches only one of its two terms. Check the brackets.
 training-swapped_labels = Your loss swaps the two classes, so the model learns the opposite.
-training-swapped_arguments = Prediction and target are swapped in your loss. PyTorch's losses take the prediction first.
 training-softmax_twice = Softmax is applied twice. PyTorch's cross-entropy takes logits and applies softmax itself.
 training-nll_on_logits = You pass logits to a loss that expects log-probabilities.

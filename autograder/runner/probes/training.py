@@ -1,5 +1,7 @@
 """Hands a training loop the grader's model, and records the weights whenever it uses them."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,25 +17,27 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
     trace: list[bytes] = []
     batch_sizes: set[int] = set()
 
-    def weights() -> bytes:
-        return b"".join(
-            p.detach().float().numpy().tobytes() for p in model._parameters.values() if p is not None
-        )
-
     def on_forward(used: Model, x: Any) -> None:
-        if used is model and isinstance(x, torch.Tensor):
+        if used is not model or not isinstance(x, torch.Tensor):
+            return
+        with suppress(RuntimeError):  # inside torch.func's transforms, tensors have no values to read
             batch_sizes.add(len(x) if x.dim() > 1 else 1)
-            now = weights()
+            now = _packed(parameters)
             if now not in trace[-1:] and len(trace) * len(now) < 4 * _MOST_VALUES_IN_TRACE:
                 trace.append(now)
 
     model = Model(args[0], on_forward)
+    parameters = list(model.parameters())
     with recording_events() as events:
         returned = answer(model, *args[1:])
     return {
         "returned": returned,
-        "weights": np.frombuffer(weights(), np.float32),
+        "weights": np.frombuffer(_packed(model.parameters()), np.float32),
         "trace": np.frombuffer(b"".join(trace), np.float32),
         "smallest_batch": min(batch_sizes, default=0),
         "events": events.summary(model),
     }
+
+
+def _packed(parameters: Iterable[torch.Tensor]) -> bytes:
+    return b"".join(parameter.detach().float().numpy().tobytes() for parameter in parameters)

@@ -59,8 +59,15 @@ def _readings(entry: Entry) -> Iterator[_FileName]:
         return
     for match in _AFTER_THE_NAME.finditer(entry.name):
         name = entry.name[: match.start()]
-        if name == name.lower() and not re.search(r"[\s!-/:-@]|_\d+_|_late$", name):
+        if name == name.lower() and not re.search(r"[\s!-,./:-@]|_\d+_|_late$", name):
             yield _FileName.of(name, match["id"], match["late"], match["rest"])
+
+
+def _likeliest(readings: list[_FileName]) -> _FileName | None:
+    """A small number is rather a group's than a user's, if an upload's larger id follows the next one."""
+    if len(readings) > 1 and len(readings[0].id) <= 2:
+        return max(readings, key=lambda file: int(file.attachment or 0))
+    return next(iter(readings), None)
 
 
 def _look_like_ids(files: list[_FileName]) -> bool:
@@ -88,12 +95,10 @@ class Canvas(Download):
 
     @staticmethod
     def recognises(entries: list[Entry]) -> bool:
-        named = [(entry, list(_readings(entry))) for entry in entries]
-        for end in (0, -1):
-            files = [readings[end] for _, readings in named if readings]
-            if _look_like_ids(files):
-                return outnumber(len({file.id for file in files}), (e for e, found in named if not found))
-        return False
+        named = [(entry, _likeliest(list(_readings(entry)))) for entry in entries]
+        files = [file for _, file in named if file]
+        others = (entry for entry, file in named if not file)
+        return _look_like_ids(files) and outnumber(len({file.id for file in files}), others)
 
     def __init__(self, entries: list[Entry], request: Request) -> None:
         super().__init__(entries, request)
@@ -133,7 +138,7 @@ class Canvas(Download):
         known = [file for file in readings if file.id in self._roster]
         if len(known) > 1:
             return next((file for file in known if self._is_own(file.id, file.name)), None)
-        return next(iter(known or readings), None)
+        return _likeliest(known or readings)
 
     def _is_own(self, user: str, name: str) -> bool:
         return _letters(name) == _letters(self._roster[user].name)
@@ -233,7 +238,7 @@ class Canvas(Download):
 
     def steps(self) -> list[str]:
         grades = (
-            f'Under Grades, choose Import and give {GRADES}. Check that the preview changes only "'
+            f'Under Grades, choose Import and give upload/{GRADES}. Check that the preview changes only "'
             f'{self.table.header[self._column]}": older values in other columns would be imported too, so use a'
             " fresh export. Canvas's own late policy applies on top."
             if self.table
@@ -241,7 +246,7 @@ class Canvas(Download):
         )
         return [
             grades,
-            f'On the assignment\'s page, choose "Re-Upload Submissions" and give {FEEDBACK}. Each file becomes a'
+            f'On the assignment\'s page, choose "Re-Upload Submissions" and give upload/{FEEDBACK}. Each file becomes a'
             " comment's attachment under the name of the student's own file. Every upload adds new comments.",
         ]
 

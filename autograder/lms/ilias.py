@@ -138,14 +138,14 @@ class Ilias(Download):
     def steps(self) -> list[str]:
         if self.table:
             return [
-                f'Under "Submissions and Grades", open the plugin\'s Multi-Feedback upload and give {FEEDBACK}.'
+                f'Under "Submissions and Grades", open the plugin\'s Multi-Feedback upload and give upload/{FEEDBACK}.'
                 f" It includes {STATUS}, which sets the marks and comments.",
                 "Set passed or failed yourself: that column is left as it was.",
             ]
         return [
-            f'Under "Submissions and Grades", choose "Multi-Feedback", upload {FEEDBACK}, and confirm the files'
+            f'Under "Submissions and Grades", choose "Multi-Feedback", give upload/{FEEDBACK}, and confirm the files'
             " that ILIAS lists. Some releases do not offer this for teams.",
-            f"ILIAS imports no marks from a file. Enter them there from {GRADES}.",
+            f"ILIAS imports no marks from a file. Enter them there from upload/{GRADES}.",
         ]
 
 

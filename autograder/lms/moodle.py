@@ -131,13 +131,13 @@ class Moodle(Download):
                 "there is no participant in it. Clear the filters in Moodle and download it again"
             )
         column = table.required(self._titles.maximum)
-        self._maximum = table.maximum(table.rows[0], column)
+        usual_mark = "," if self._titles is _GERMAN else "."
+        self._maximum = table.maximum(table.rows[0], column, usual_mark)
         for row in table.rows:
-            if table.maximum(row, column) != self._maximum:
+            if table.maximum(row, column, usual_mark) != self._maximum:
                 raise table.error(f"the maximum differs from that in line {table.rows[0].line}", row)
         if self._titles is _GERMAN:
-            numbers = (row.cells[index] for index in (column, self._grade) for row in table.rows)
-            self._mark = decimal_mark(numbers, ",")
+            self._mark = decimal_mark([table.rows[0].cells[column]], usual_mark)
             return
         # In English, Moodle would read a spreadsheet's 7,5 as 7.
         self._mark = "."
@@ -177,7 +177,7 @@ class Moodle(Download):
 
     def fill(self, member: Member, result: Result) -> bool:
         cells, grade = member.row.cells, scaled(result, self._maximum, self._mark)
-        replaces = read_number(cells[self._grade]) not in (None, read_number(grade))
+        replaces = read_number(cells[self._grade], self._mark) not in (None, read_number(grade, self._mark))
         cells[self._grade] = grade
         if self._comment is not None:
             comment = comment_html(result)
@@ -186,7 +186,7 @@ class Moodle(Download):
         return replaces
 
     def steps(self) -> list[str]:
-        files = f'Choose "Upload multiple feedback files in a zip" and give {FEEDBACK}.'
+        files = f'Choose "Upload multiple feedback files in a zip" and give upload/{FEEDBACK}.'
         if self._has_teams or not self.table:
             files += " For groups, check in the preview that each file goes to the right people."
         if not self.table:
@@ -196,9 +196,9 @@ class Moodle(Download):
                 f'Switch on the feedback type "Feedback files". {files}',
             ]
         return [
-            f"Set your Moodle language to {self._titles.language}, the worksheet's. Do not open {GRADES} in a"
+            f"Set your Moodle language to {self._titles.language}, the worksheet's. Do not open upload/{GRADES} in a"
             " spreadsheet and save it.",
-            f'On the submissions page, choose "Upload grading worksheet" and give {GRADES}, with the encoding'
+            f'On the submissions page, choose "Upload grading worksheet" and give upload/{GRADES}, with the encoding'
             " UTF-8 and the separator comma.",
             'Tick "Allow updating records that have been modified more recently in Moodle than in the'
             ' spreadsheet", or Moodle may skip students. That also undoes what was entered since you downloaded'

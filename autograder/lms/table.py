@@ -14,7 +14,7 @@ from autograder.results import Result
 
 MAX_MB = 50
 _LINES_ABOVE_HEADER = 20
-_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[.,]\d{3})+(?=[.,]))(?:([.,])(\d{1,2}|\d{4,}))?", re.ASCII)
+_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[.,]\d{3})+(?=[.,]))(?:([.,])(\d+))?", re.ASCII)
 
 
 def folded(text: str) -> str:
@@ -66,8 +66,8 @@ class Table:
                 raise self.error(f"{cell!r} is also in line {first.line}. Delete one of the two rows", row)
         return found
 
-    def maximum(self, row: Row, column: int) -> Decimal:
-        value = read_number(row.cells[column])
+    def maximum(self, row: Row, column: int, mark: str = "") -> Decimal:
+        value = read_number(row.cells[column], mark)
         if not value:
             raise self.error(
                 f"the maximum is {row.cells[column]!r}, and grades need a number above 0 such as 100.00."
@@ -87,9 +87,7 @@ def read_table(name: str, content: bytes, is_header: Callable[[set[str]], bool],
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise UsageError(f'{name} is not UTF-8 text. Save it as "CSV UTF-8", or download it again.')
+        raise UsageError(f'{name} is not UTF-8 text. Save it as "CSV UTF-8", or download it again.') from None
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = io.StringIO(text, newline="").readlines()
     for start, line in enumerate(islice(lines, _LINES_ABOVE_HEADER)):
@@ -140,9 +138,11 @@ def write_csv(rows: Iterable[Sequence[str]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def read_number(cell: str) -> Decimal | None:
-    """None also for 1.000 and 1,000, which have two readings."""
+def read_number(cell: str, mark: str = "") -> Decimal | None:
+    """1.000 and 1,000 have two readings, and give None unless their `mark` is the expected one."""
     match = _NUMBER.fullmatch(cell.strip())
+    if match and len(match[3] or "") == 3 and match[2] != mark:
+        return None
     return Decimal(f"{re.sub('[.,]', '', match[1])}.{match[3] or 0}") if match else None
 
 

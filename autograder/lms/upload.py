@@ -82,7 +82,7 @@ def write_upload(
 def _enter(download: Download, hand_in: HandIn, result: Result) -> None:
     if hand_in.is_late and not (result.timing and result.timing.submitted_at):
         download.remark(
-            f"Marked late by {download.lms}. Nothing is deducted until the decisions file gives `submitted_at`",
+            f"Marked late by {download.lms}. The late policy applies once the decisions file gives `submitted_at`",
             label(hand_in),
         )
     if download.table and not hand_in.members:

@@ -48,7 +48,9 @@ def comment_html(result: Result) -> str:
 
 def _reason(exercise: ExerciseResult, result: Result) -> str:
     sentences = [d for d in exercise.details if isinstance(d, Message | Hint) and d not in result.notes]
-    text = details_text(sentences, result.language)
+    # What ends in a colon leads on to an example or a traceback, which only the page shows.
+    lines = details_text(sentences, result.language).splitlines()
+    text = " ".join(re.sub(r"(^|(?<=[.!?] ))[^.!?]*:$", "", line) for line in lines)
     return text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + " …"
 
 

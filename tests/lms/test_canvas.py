@@ -96,6 +96,11 @@ def test_numbers_in_a_groups_or_a_files_name_are_not_taken_for_ids(trip):
     assert done.listed("Not graded") == ["team_44_46_9004_starter.py"]
 
 
+def test_numbered_groups_without_a_gradebook(trip):
+    files = {"team_1_42_9001_a.py": "3", "team_1_42_9002_b.py": "3", "team_2_43_9003_a.py": "1"}
+    assert set(trip(files).feedback) == {"team_1_42_9001_feedback.py", "team_2_43_9003_feedback.py"}
+
+
 def test_anonymous_work_gets_feedback_but_fits_no_gradebook(trip):
     files = {"anon_aB3xZ_9001_a.py": "3", "LATE_anon_12345_9002_a.py": "1"}
     assert set(trip(files).feedback) == {"anon_aB3xZ_9001_feedback.py", "LATE_anon_12345_9002_feedback.py"}

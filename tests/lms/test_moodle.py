@@ -46,7 +46,8 @@ def test_only_grade_and_comment_change_and_namesakes_go_by_number(trip):
 
 
 @pytest.mark.parametrize(
-    ("maximum", "expected"), [("10,00", "6,67"), ("10", "6,67"), ("10.00", "6.67"), ("1.000,00", "666,67")]
+    ("maximum", "expected"),
+    [("10,00", "6,67"), ("10", "6,67"), ("10,000", "6,67"), ("10.00", "6.67"), ("1.000,00", "666,67")],
 )
 def test_a_german_sheet_keeps_its_decimal_style(trip, maximum, expected):
     row = german_row(11, "Erika Beispiel")

@@ -8,6 +8,7 @@ from autograder.formulas.errors import ReadError
 from autograder.formulas.parser import read
 from autograder.formulas.shapes import reordered
 from autograder.formulas.tokens import check_backslashes, plain
+from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary
 from autograder.runner.written import MAX_STEPS, MAX_TEXT
 
@@ -37,11 +38,10 @@ def chain_of(steps: Sequence[Written], vocabulary: Vocabulary) -> list[Written]:
             continue
         is_equation = len(expressions) > 1 or _is_blank(parts[-1])
         if chain and is_equation and not _is_blank(parts[0]):
-            if _same(expressions[0], chain[-1], vocabulary) or (
-                not linked and _same(expressions[0], chain[0], vocabulary)
-            ):
+            first, last, start = (_form(part, vocabulary) for part in (expressions[0], chain[-1], chain[0]))
+            if first and (first == last or (first == start and not linked)):
                 expressions = expressions[1:]
-            elif not linked and len(expressions) > 1:
+            elif first and last and not linked and len(expressions) > 1:
                 raise ReadError("separate-equations", mistake="not_a_chain")
         chain += expressions
         linked = _is_blank(parts[-1]) or len(parts) == 1
@@ -95,8 +95,9 @@ def _is_blank(part: Written) -> bool:
     return isinstance(part, str) and not plain(part).strip()
 
 
-def _same(first: Written, second: Written, vocabulary: Vocabulary) -> bool:
-    nodes = [
-        read(part.strip(), vocabulary).node if isinstance(part, str) else part for part in (first, second)
-    ]
-    return reordered(nodes[0]) == reordered(nodes[1])
+def _form(part: Written, vocabulary: Vocabulary) -> Node | None:
+    """None if it cannot be read, which is reported when its turn in the chain comes."""
+    try:
+        return reordered(read(part.strip(), vocabulary).node if isinstance(part, str) else part)
+    except ReadError:
+        return None

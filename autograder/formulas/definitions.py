@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache, reduce
 from itertools import islice, product
 
+from flint import arb
+
 from autograder.formulas import tree
 from autograder.formulas.calculus import instance
-from autograder.formulas.dependence import Dependence, Undecided, Unknown
+from autograder.formulas.dependence import Demand, Dependence, Undecided, Unknown
 from autograder.formulas.shapes import Level, build, shape, term, without_common_factor
 from autograder.formulas.tree import Node
 
@@ -51,18 +53,27 @@ class Definitions:
         """Whether the line uses what the definitions are made of, such as exp."""
         return not self.ingredients or bool(self.ingredients & _ingredients(line))
 
-    def shown(self, calls: dict[Unknown, Node], lines: list[Node]) -> list[Unknown]:
+    def shown(self, lines: list[Node]) -> list[Demand]:
         """The calls whose definition stands in the lines: a sum in it, or all of it, with the right value."""
-        marks = {unknown: list(self._marks(call)) for unknown, call in calls.items()}
+        marks = {unknown: list(self._marks(call)) for unknown, call in self._calls(lines).items()}
         kinds = {op for found in marks.values() for op, _ in found}
         parts = {part for line in lines for part in line.parts if part.op in kinds}
         standing = {(part.op, self._size(part)) for part in parts}
         standing |= {("add", self._size(without_common_factor(part))) for part in parts if part.op == "add"}
         return [
-            unknown
+            {unknown: arb(1)}
             for unknown, found in marks.items()
             if any((size := self._size(mark)) is not None and (op, size) in standing for op, mark in found)
         ]
+
+    def replaced(self, lines: list[Node]) -> list[Demand]:
+        """The calls, other than derivatives, for which some part of the lines without a call stands in."""
+        sizes = {self._size(part) for line in lines for part in line.parts if not self.dependence.calls(part)}
+        calls = self._calls(lines).items()
+        return [{unknown: arb(1)} for unknown, call in calls if not call.primes and self._size(call) in sizes]
+
+    def _calls(self, lines: list[Node]) -> dict[Unknown, Node]:
+        return {unknown: call for line in lines for unknown, call in self.dependence.calls(line).items()}
 
     def _marks(self, call: Node) -> Iterator[tuple[str, Node]]:
         for form in self.vocabulary.forms_of(call.name):

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.formulas.vocabulary import canonical
+from autograder.formulas.vocabulary import VARIABLE_NAME, canonical
 
 DomainName = str | Sequence[float]
 """`real`, `positive`, `integer`, `unit`, an interval such as "(0, 2]", or the ends of an open one."""
@@ -75,7 +75,7 @@ def domain_text(name: DomainName) -> str:
 def read_domains(variables: Mapping[str, DomainName]) -> Domains:
     domains = {canonical(name): _read_domain(domain_text(domain)) for name, domain in variables.items()}
     for name in domains:
-        if not re.fullmatch(r"[a-zA-Z][a-zA-Z0-9]*(_[a-zA-Z0-9]+)?", name):
+        if not VARIABLE_NAME.fullmatch(name):
             raise ValueError(f"{name!r} is no name for a variable: use letters and a subscript, as in x_1")
     return tuple(sorted(domains.items()))
 

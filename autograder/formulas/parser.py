@@ -29,7 +29,7 @@ from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import INVERSES, Definition, Vocabulary, canonical
 
 MAX_NESTING = 50
-_REACHES = ("exponent", "divisor", "argument", "derivative")
+_REACHES = ("exponent", "divisor", "argument", "derivative", "mixed")
 _SIMPLE = ("number", "vulgar", "variable", "constant")
 _STARTS = (*_SIMPLE, "open", "function", "frac", "binom", "root", "√", "∛", "∜", "d/d", "d")
 _BRACKET_FUNCTIONS = {"⌊": "floor", "⌈": "ceil", "‹": "abs"}
@@ -185,6 +185,8 @@ class _Parser:
             and self.doubt("exponent")
         ):
             factors.append(self.power())
+        if len(factors) > 1 and factors[0].op == "neg":
+            return tree.neg(tree.mul(*factors[0].args, *factors[1:]))
         return tree.mul(*factors)
 
     def postfix(self) -> Node:
@@ -249,11 +251,17 @@ class _Parser:
         value = Fraction(token.text)
         if self.next.kind == "vulgar" and token.text.isdigit():
             return tree.number(value + Fraction(self.take().text))
-        if token.text.isdigit() and self.next.kind == "frac":
-            ahead = [part.kind for part in self.tokens[self.index + 2 : self.index + 7]]
-            if ahead == ["number", "close", "open", "number", "close"]:
-                self.doubts.append("mixed")
+        if token.text.isdigit() and self.at_proper_fraction() and not self.doubt("mixed"):
+            return tree.add(tree.number(value), self.atom())
         return tree.number(value, token.text.rstrip("."))
+
+    def at_proper_fraction(self) -> bool:
+        """Whether the number just taken and a `\\frac` after it look like a mixed number."""
+        if self.next.kind != "frac" or self.tokens[self.index - 2].kind in ("^", "_"):
+            return False
+        ahead = "".join(token.text for token in self.tokens[self.index + 1 : self.index + 7])
+        match = re.fullmatch(r"\{([0-9]+)\}\{([0-9]+)\}", ahead)
+        return match is not None and int(match[1]) < int(match[2])
 
     def latex_argument(self, command: Token) -> Node:
         if self.next.kind != "open":
@@ -291,7 +299,7 @@ class _Parser:
         whole_product = self.next.kind not in ("open", "function", "frac", "d/d")
         operand = self.signed()
         more = self.next.kind in ("*", "/", ":") or self.at_factor()
-        if more and whole_product != self.doubt("derivative"):
+        if more and (operand.rational is not None or whole_product != self.doubt("derivative")):
             operand = self.product(operand)
         return tree.derivative(operand, sign.text)
 
@@ -306,7 +314,7 @@ class _Parser:
                 raise self.fail("inverse", token)
             token, exponent = token._replace(text=INVERSES[token.text]), None
         if self.next.kind == "open" and self.next.text in "([{":
-            spaced = not self.next.glued and self.next.text == "("
+            spaced = self.text[: self.next.start + 1].endswith(("ln (", "log ("))
             arguments = self.arguments()
             if spaced and len(arguments) == 1:
                 arguments = [self.maybe_divided(arguments[0])]

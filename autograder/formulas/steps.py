@@ -2,11 +2,9 @@
 
 from functools import lru_cache
 
-from flint import arb
-
 from autograder.formulas import tree
 from autograder.formulas.definitions import Definitions
-from autograder.formulas.dependence import Dependence, Undecided, follows
+from autograder.formulas.dependence import Demand, Dependence, Undecided, follows
 from autograder.formulas.shapes import Level, reordered, shape, term, unpadded
 from autograder.formulas.space import Space
 from autograder.formulas.specs import ProofSpec
@@ -42,16 +40,24 @@ class StepRule:
         demand = self.dependence.of_step(*lines)
         if not demand or follows(demand, allowed := self.dependence.instances(self.lemmas, lines)):
             return None
-        calls = self.dependence.calls(lines[0]) | self.dependence.calls(lines[1])
-        if follows(demand, allowed + [{unknown: arb(1)} for unknown in self.definitions.shown(calls, lines)]):
+        if follows(demand, allowed + self.definitions.shown(lines)):
             return None
         if self.determining:
             return "unexplained"
         if follows(demand, allowed + self.dependence.instances(self.claims, lines)):
             return "claim"
-        # The claim is of no help here, so the step rests on the definitions, if it shows any sign of them.
-        shapes = [shape(line, level) for line in lines]
-        return None if any(map(self.definitions.shows_ingredients, shapes)) else "unexplained"
+        return None if self._rests_on_definitions(lines, allowed, level) else "unexplained"
+
+    def _rests_on_definitions(self, lines: list[Node], allowed: list[Demand], level: Level) -> bool:
+        """For a step that the claim does not give: whether it shows enough of the definitions to follow."""
+        if not any(self.definitions.shows_ingredients(shape(line, level)) for line in lines):
+            return False
+        about_derivative = any(tree.has_derivative(end) for claim in self.claims for end in claim)
+        if all(map(self.dependence.of_line, lines)) or (about_derivative and level == Level.MERGE):
+            return True
+        # The functions vanish all at once, so each must have left something in its place.
+        replaced = self.definitions.shown(lines) + self.definitions.replaced(lines)
+        return follows(self.dependence.of_step(*lines), allowed + replaced)
 
     def is_new_form(self, line: Node) -> bool:
         """Whether the line is more than an end of the claim, written out or in disguise."""

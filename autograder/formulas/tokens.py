@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.formulas.errors import ReadError
-from autograder.formulas.vocabulary import GREEK, SPELT_OUT, Vocabulary, canonical
+from autograder.formulas.vocabulary import GREEK, SPELT_OUT, VARIABLE_NAME, Vocabulary, canonical
 
 MAX_LENGTH = 2000
 
@@ -45,6 +45,7 @@ _SUBSCRIPTS = "₀-₉ₐ-ₜᵢ-ᵥⱼ"
 _VULGAR = "¼-¾⅐-⅞"
 _KEPT = re.compile(f"[{_SUPERSCRIPTS}{_SUBSCRIPTS}{_VULGAR}]")
 _BUILT_FRACTION = re.compile("[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
+_RATIO_WORD = re.compile(r"(?<=[0-9]) +(?:zu|to) +(?=[0-9])")
 _FONT = r"\\(?:math(?:rm|it|sf|tt|bf|op|normal)|text(?:rm|it|bf)?|operatorname\*?|boxed|mbox|rm)(?![a-zA-Z])"
 _FONT_AROUND_WORD = re.compile(rf"({_FONT}\s*\{{)(\s*[a-zA-Z]+\s*)\}}")
 _DECORATION = re.compile(
@@ -62,7 +63,7 @@ _NUMBER = re.compile(
 _LETTERS = re.compile(r"[a-zA-ZΑ-ω][a-zA-Z0-9Α-ω]*")
 _WORD = re.compile(r"[^\W\d_]+")
 _COMMAND = re.compile(r"\\(?:left\||right\||[a-zA-Z]+|.)|\*\*|.", re.DOTALL)
-_SUBSCRIPT = re.compile(rf"_\s*\{{([^{{}}]*)\}}|_(\\[a-zA-Z]+|[a-zA-Z0-9Α-ω]+)|([{_SUBSCRIPTS}]+)")
+_SUBSCRIPT = re.compile(rf"_\s*\{{([^{{}}]*)\}}|_(\\[a-zA-Z]+|[a-zA-Z0-9Α-ω_]{{1,30}})|([{_SUBSCRIPTS}]+)")
 _SCRIPT_RUN = re.compile(f"([{_SUPERSCRIPTS}]+)|([{_SUBSCRIPTS}]+)|([{_VULGAR}])")
 _RAISED_PRIMES = re.compile(r"\^\s*(?:\{((?:\s*(?:\\prime|'))+)\s*\}|(\\prime|'))")
 
@@ -80,6 +81,7 @@ def plain(text: str) -> str:
         text = _BUILT_FRACTION.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         text = "".join(map(_plain_character, text))
     text = _FONT_AROUND_WORD.sub(lambda match: " " * len(match[1]) + match[2] + " ", text)
+    text = _RATIO_WORD.sub(lambda match: ":".ljust(len(match[0])), text)
     for _ in range(2):  # A closing full stop may stand before a closing dollar sign.
         text = _DECORATION.sub(lambda match: " " * len(match[0]), text)
     return text
@@ -196,7 +198,7 @@ class Scanner:
         for cut in range(len(index) if match[2] else 1):
             name = canonical(f"{stem}_{index[: len(index) - cut]}")
             free = self.vocabulary.any_variable and self.vocabulary.meanings.get(stem) == ("variable", stem)
-            if name in self.vocabulary.variables or (free and re.fullmatch(r"\w+", name)):
+            if name in self.vocabulary.variables or (free and VARIABLE_NAME.fullmatch(name)):
                 return name, len(match[0]) - cut
         return None
 

@@ -14,6 +14,7 @@ _GREEK_NAMES = (
 )
 GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True))
 SPELT_OUT = str.maketrans({letter: name for name, letter in GREEK.items()})
+VARIABLE_NAME = re.compile(r"[a-zA-Z][a-zA-Z0-9]*(_[a-zA-Z0-9]+)*")
 
 PRIMITIVES = ("ln", "sin", "cos", "arcsin", "arctan", "abs", "sign", "floor", "Gamma", "erf")
 """The functions that are evaluated directly. All others are written out in terms of these and powers."""
@@ -65,7 +66,15 @@ INVERSES = {name: f"arc{name}" for name in _CIRCULAR} | {f"{name}h": f"ar{name}h
 ALIASES = {
     **{f"{prefix}{name}": inverse for name, inverse in INVERSES.items() for prefix in ("a", "arc")},
     **{"sigmoid": "sigma", "expit": "sigma", "cosec": "csc", "cosech": "csch", "arccosec": "arccsc"},
-    **{"lg": "log10", "ld": "log2", "sgn": "sign", "fabs": "abs", "gamma": "Gamma", "ceiling": "ceil"},
+    **{
+        "lg": "log10",
+        "ld": "log2",
+        "sgn": "sign",
+        "fabs": "abs",
+        "gamma": "Gamma",
+        "ceiling": "ceil",
+        "fact": "factorial",
+    },
     **{"maximum": "max", "minimum": "min", "power": "pow", "Fraction": "Rational", "Derivative": "diff"},
 }
 CONSTANTS = {"e": "e", "E": "e", "pi": "pi", "Pi": "pi"}
@@ -110,12 +119,15 @@ class Vocabulary:
         """For each spelling, its kind of token and its canonical name. Later entries hide earlier ones."""
         functions = {name: name for name in (*PRIMITIVES, *DERIVED, *NOTATIONS)} | ALIASES
         functions = {spelling.capitalize(): name for spelling, name in functions.items()} | functions
+        # With variables l and g, `lg` is their product: only a function's own name comes before that.
+        letters = set(self.variables)
+        functions = {key: name for key, name in functions.items() if key == name or not set(key) <= letters}
         functions |= {definition.name: definition.name for definition in self.definitions}
         meanings = {spelling: ("function", name) for spelling, name in functions.items()}
         meanings["d"] = ("d", "d")
         if self.any_variable:
-            letters = [*"abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ", *GREEK]
-            meanings |= {name: ("variable", name) for name in letters if name not in ("sigma", "Gamma")}
+            free = [*"abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ", *GREEK]
+            meanings |= {name: ("variable", name) for name in free if name not in ("sigma", "Gamma")}
         meanings |= {spelling: ("constant", name) for spelling, name in CONSTANTS.items()}
         meanings |= {
             name.replace("_", ""): ("variable", name) for name in self.variables if name[-1].isdigit()

@@ -137,3 +137,14 @@ def test_every_message_exists_in_both_languages():
         for language in LANGUAGES
     ]
     assert used <= defined[0] == defined[1]
+
+
+def test_the_manual_s_examples_work():
+    namespace = {}
+    for code in re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/formulas.md").read_text(encoding="utf-8"), re.S
+    ):
+        exec(code, namespace)
+    for exercise in (namespace["softplus_slope"], namespace["double_angle"]):
+        assert judge(exercise, exercise.answer).status == "passed"
+    assert judge(namespace["softplus_slope"], "σ(-x)").mistake == "inner_derivative_missing"

@@ -37,6 +37,8 @@ NAMES = Vocabulary(("a", "b", "p", "x", "y", "theta", "m_1", "x_12", "lambda"))
         ("¹⁄₄", "1/4"),
         (r"\frac14 + \frac x2 + \frac\pi{2} + \tfrac 1{x}", "1/4 + x/2 + π/2 + 1/x"),
         (r"\frac1e + \frac12x", "1/e + (1/2)·x"),
+        (r"1 zu 5 + 1 to 4", "1/5 + 1/4"),
+        (r"e^2\frac12 + 2\frac32", "e^2·(1/2) + 2·(3/2)"),
         (r"{1 \over 1+x}", "1/(1 + x)"),
         (
             r"\sqrt2x + \sqrt[3]{x} + √x + √(1+x) + ∛8",
@@ -82,6 +84,8 @@ def test_reading(typed, reading):
     ("typed", "usual", "other"),
     [
         ("e^2x", "e^2·x", "e^(2·x)"),
+        ("e^-2x", "e^(-2)·x", "e^(-2·x)"),
+        (r"2\frac{1}{2}", "2 + 1/2", "2·(1/2)"),
         ("1/2x", "(1/2)·x", "1/(2·x)"),
         ("1/(1+x)(1-x)", "(1/(1 + x))·(1 - x)", "1/((1 + x)·(1 - x))"),
         ("ln p/(1-p)", "ln(p)/(1 - p)", "ln(p/(1 - p))"),
@@ -95,7 +99,12 @@ def test_text_that_people_read_in_two_ways_is_flagged(typed, usual, other):
     assert found[0].doubts
 
 
-@pytest.mark.parametrize("typed", ["2e+3", "log(8,2)", r"2\frac{1}{2}", "asin(x)", "ln x y"])
+@pytest.mark.parametrize("typed", [r"\ln\left(1-p\right)/p", "σ (x)/2", "d/dx 1/(1+x)", "e^-x/2", "x^2y"])
+def test_clear_text_raises_no_doubt(typed):
+    assert not read(typed, NAMES).doubts
+
+
+@pytest.mark.parametrize("typed", ["2e+3", "log(8,2)", "asin(x)", "ln x y"])
 def test_other_doubts_are_noted(typed):
     assert read(typed, NAMES).doubts
 
@@ -150,5 +159,6 @@ def test_a_misspelt_name_gets_a_suggestion():
 
 def test_a_declared_variable_hides_a_function_or_constant():
     assert compare_formulas("sigma(x+1)", "σx + σ", {"σ": "real", "x": "real"}).equal
+    assert compare_formulas("lg + v_a_1", "g*l + v_{a_1}", dict.fromkeys(("l", "g", "v_a_1"), "real")).equal
     assert compare_formulas("ln(e)", "1", {"e": "positive"}).equal is False
     assert compare_formulas("d/dx", "1/d * d x", {"d": "real", "x": "real"}).equal

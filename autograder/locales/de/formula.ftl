@@ -10,7 +10,7 @@ formula-doubt-bare = Eine Funktion ohne Klammern lässt sich auf zwei Arten lese
 formula-doubt-derivative = Es bleibt offen, wie weit `d/dx` reicht. Eindeutig sind `d/dx (a*b)` und `(d/dx a) * b`.
 formula-doubt-comma = Was im Logarithmus nach dem Komma steht, wurde als Basis gelesen. Schreiben Sie eine Dezimalzahl dort mit Punkt.
 formula-doubt-scientific = Eine Zahl wie `2e+3` wurde als 2000 gelesen. Für die eulersche Zahl schreiben Sie `2*e + 3`.
-formula-doubt-mixed = Eine ganze Zahl vor einem Bruch wurde als Faktor gelesen. Für eine gemischte Zahl setzen Sie `+` dazwischen.
+formula-doubt-mixed = Eine ganze Zahl vor einem Bruch kann eine gemischte Zahl oder ein Faktor sein. Eindeutig wird es mit `+` oder `*` dazwischen.
 formula-doubt-name = Buchstaben, die einen Funktionsnamen ergeben, wurden als diese Funktion gelesen. Für ein Produkt setzen Sie `*` dazwischen.
 
 ## The value

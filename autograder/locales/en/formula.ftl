@@ -10,7 +10,7 @@ formula-doubt-bare = A function without brackets can be read in two ways. Write 
 formula-doubt-derivative = It is open how far `d/dx` reaches. Write `d/dx (a*b)` or `(d/dx a) * b` to leave no doubt.
 formula-doubt-comma = A comma in a logarithm was read as coming before the base. For a decimal, write a point there.
 formula-doubt-scientific = A number like `2e+3` was read as 2000. For Euler's number, write `2*e + 3`.
-formula-doubt-mixed = A whole number before a fraction was read as a factor. For a mixed number, put `+` between them.
+formula-doubt-mixed = A whole number before a fraction can be a mixed number or a factor. Put `+` or `*` between them to leave no doubt.
 formula-doubt-name = Letters that spell a function's name were read as that function. For a product, put `*` between them.
 
 ## The value

@@ -52,5 +52,5 @@ def nbgrader(assignment: str, folder: Path, wheel: bool, force: bool, course_fol
     if not is_enabled():
         click.echo(f"Add this line to {root / 'nbgrader_config.py'}:\n\n  {CONFIG_LINE}\n")
     released = Path(coursedir.format_path(coursedir.release_directory, ".", name)).exists()
-    click.echo(f"Then, in {root}:\n")
+    click.echo(f"Next, in {root}:\n")
     click.echo(f"  nbgrader generate_assignment {shlex.quote(name)}{' --force' if released else ''}")

@@ -17,10 +17,17 @@ def enable() -> None:
     from autograder.nbgrader.autograde import Autograde
     from autograder.nbgrader.export import CsvExportPlugin
     from autograder.nbgrader.feedback import GenerateFeedback
-    from autograder.nbgrader.generate import GenerateAssignment
+    from autograder.nbgrader.generate import GenerateAssignment, GenerateSolution
     from autograder.nbgrader.validate import Validator
 
-    for ours in (GenerateAssignment, Validator, Autograde, GenerateFeedback, CsvExportPlugin):
+    for ours in (
+        GenerateAssignment,
+        GenerateSolution,
+        Validator,
+        Autograde,
+        GenerateFeedback,
+        CsvExportPlugin,
+    ):
         _substitute(ours)
     # nbgrader runs alembic to create a gradebook, and finds it only in an activated environment.
     if shutil.which("alembic") is None:

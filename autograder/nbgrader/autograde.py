@@ -87,7 +87,9 @@ class Autograde(converters.Autograde):
 
     def init_destination(self, assignment_id: str, student_id: str) -> bool:
         if self._current:
+            # In case the last student was skipped, or failed half way.
             self._grader.forget(self._current)
+            self._gradebook.db.rollback()
         self._current = hand_in = self._ours.get((assignment_id, student_id))
         if hand_in is None:
             return bool(super().init_destination(assignment_id, student_id))
@@ -107,7 +109,6 @@ class Autograde(converters.Autograde):
             super().init_assignment(assignment_id, student_id)
             return
         gradebook = self._gradebook
-        gradebook.db.rollback()
         if self.create_student:
             gradebook.update_or_create_student(student_id)
         elif student_id not in {student.id for student in gradebook.students}:

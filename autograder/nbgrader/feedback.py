@@ -1,6 +1,5 @@
 """`nbgrader generate_feedback`: nbgrader's page, with our findings once and a tutor's decisions named."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from nbgrader import converters
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from autograder.files import write_atomically
 from autograder.i18n import format_points
 from autograder.nbgrader.converting import find_work
 from autograder.nbgrader.origin import KEY, Graded, key_of
@@ -32,11 +32,14 @@ class GenerateFeedback(converters.GenerateFeedback):
         return resources
 
     def write_single_notebook(self, output: str, resources: Any) -> None:
-        super().write_single_notebook(output, resources)
-        if graded := resources.get(KEY):
-            page = Path(self.writer.build_directory, resources["unique_key"] + resources["output_extension"])
-            for alias in graded.aliases:
-                shutil.copyfile(page, page.with_name(alias + page.suffix))
+        if not (graded := resources.get(KEY)):
+            super().write_single_notebook(output, resources)
+            return
+        names = resources["nbgrader"]
+        folder = Path(self._format_dest(names["assignment"], names["student"]))
+        # Replacing, since a student's own export of that name has been copied here read-only.
+        for name in (names["notebook"], *graded.aliases):
+            write_atomically(folder / (name + resources["output_extension"]), output)
 
 
 class _AddDecisions(NbGraderPreprocessor):

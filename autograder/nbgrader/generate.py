@@ -1,4 +1,4 @@
-"""`nbgrader generate_assignment`: puts our stubs in place of the solutions."""
+"""`nbgrader generate_assignment` and `generate_solution`: from the source to what students may see."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,6 @@ from nbgrader import converters, utils
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
-from autograder.course import Course
 from autograder.errors import UsageError
 from autograder.nbgrader.converting import refusing
 from autograder.nbgrader.folders import student_folders
@@ -21,16 +20,18 @@ class GenerateAssignment(converters.GenerateAssignment):
 
     def init_notebooks(self) -> None:
         super().init_notebooks()
-        stock = [step for step in self.preprocessors if step not in (_DropNote, _PutStubs)]
+        stock = [step for step in self.preprocessors if step not in (_DropStaffParts, _PutStubs)]
         clearing = [i for i, step in enumerate(stock, 1) if _is_clearing(step)]
         after = max(clearing, default=0)
-        self.preprocessors = [_DropNote, *stock[:after], _PutStubs, *stock[after:]]
+        self.preprocessors = [_DropStaffParts, *stock[:after], _PutStubs, *stock[after:]]
         with refusing(self.log):
             for folder in student_folders(self.coursedir, self.coursedir.source_directory):
                 for name, origin in origins_in(Path(folder)).items():
                     self._inspect(Path(folder, f"{name}.ipynb"), origin)
 
     def _inspect(self, path: Path, origin: Origin) -> None:
+        from autograder.course import Course
+
         cells = {key_of(cell): cell for cell in nbformat.read(path, 4).cells}
         tests = {exercise.test for exercise in origin.exercises.values()}
         answers = {exercise.answer for exercise in origin.exercises.values()}
@@ -68,6 +69,15 @@ class GenerateAssignment(converters.GenerateAssignment):
         super().write_single_notebook(output, resources)
 
 
+class GenerateSolution(converters.GenerateSolution):
+    preprocessors: list[Any]
+
+    def init_notebooks(self) -> None:
+        super().init_notebooks()
+        if _DropStaffParts not in self.preprocessors:
+            self.preprocessors = [_DropStaffParts, *self.preprocessors]
+
+
 def _is_clearing(step: Any) -> bool:
     """A list of preprocessors may hold classes, instances and dotted names."""
     if isinstance(step, str):
@@ -79,10 +89,12 @@ def _is_test(cell: NotebookNode) -> bool:
     return bool(utils.is_grade(cell) and not utils.is_solution(cell) and not utils.is_task(cell))
 
 
-class _DropNote(NbGraderPreprocessor):
+class _DropStaffParts(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         if KEY in nb.metadata:
-            resources[KEY] = Origin.model_validate(nb.metadata[KEY])
+            origin = resources[KEY] = Origin.model_validate(nb.metadata[KEY])
+            # The rest names the instructor's folders, and holds digests of the solutions and the seed.
+            nb.metadata[KEY] = {"format": origin.format, "assignment": origin.assignment}
             nb.cells = [cell for cell in nb.cells if key_of(cell) != NOTE_ID]
         return nb, resources
 
@@ -93,6 +105,4 @@ class _PutStubs(NbGraderPreprocessor):
             stubs = {exercise.answer: exercise.stub for exercise in origin.exercises.values()}
             for cell in nb.cells:
                 cell.source = stubs.get(key_of(cell), cell.source)
-            # The rest names the instructor's folders, and holds digests of the solutions and the seed.
-            nb.metadata[KEY] = {"format": origin.format, "assignment": origin.assignment}
         return nb, resources

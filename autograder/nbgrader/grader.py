@@ -84,6 +84,8 @@ class Grader:
     def forget(self, hand_in: HandIn) -> None:
         """For a student whom nbgrader has passed over after all."""
         for name in hand_in.origins:
+            if (hand_in, name) in self._expected:
+                self._expected.remove((hand_in, name))
             if started := self._started.pop((hand_in.folder, name), None):
                 started[1].cancel()
 

@@ -8,7 +8,10 @@ from importlib import metadata
 from pathlib import Path
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["nbgrader.apps.nbgraderapp", "autograder.engine", "autograder.course.release"])
+_OURS = ["cli", "course.assignment", "nbgrader.filing", "nbgrader.source", "selfcheck.validating"]
+_FORKS.set_forkserver_preload(
+    ["pytest", "nbgrader.apps.nbgraderapp", *(f"autograder.{name}" for name in _OURS)]
+)
 
 
 def environment(home):

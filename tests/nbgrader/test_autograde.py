@@ -43,6 +43,7 @@ def _hand_ins(school):
     )
     config = str(school.home / "ml" / "grading_config.yml")
     yield "curious", right(mean_squared_error=_with(f"open({config!r}); open({str(school.source)!r})"))
+    yield "unicode", right(mean_squared_error=_with("print('\\ud800\\0'); raise ValueError('\\ud800\\0')"))
     yield "renamed", {"my solution.ipynb": right()}
     yield (
         "copy",
@@ -103,7 +104,7 @@ def graded(new_school):
         *((name, 1, 2, {"essay"}) for name in NAMES),
         *((name, 1, 2, {"essay"}) for name in ("warning", "duplicated", "retyped", "stripped")),
         *((name, 1, 2, {"essay"}) for name in ("renamed", "copy", "script")),
-        *((name, 1, 0, {"essay"}) for name in ("wrong", "dead", "flood", "edited")),
+        *((name, 1, 0, {"essay"}) for name in ("wrong", "dead", "flood", "unicode", "edited")),
         ("untouched", 0, 0, set()),
         ("deleted", 0, 2, {"essay"}),
         ("damaged", 0, 0, {SLOPE, ERROR, "essay"}),

@@ -1,62 +1,52 @@
-"""From the source to the exported grades, with nbgrader's own commands and the real assignment."""
+"""From the source to the exported grades, with nbgrader's own commands and a real exchange."""
 
 import json
-import shutil
-from pathlib import Path
 
 from autograder.sandbox import sandbox_problem
-from tests.nbgrader.school import School, answered, editing
+from tests.nbgrader.school import RIGHT, SUMS, answered, editing, replace_in
 
-ROOT = Path(__file__).parents[2]
-NAME = "logistic_regression"
+WORK = {
+    "ada": RIGHT,
+    "ben": {**RIGHT, "mean_squared_error": SUMS},
+    "cem": {"mean_squared_error": RIGHT["mean_squared_error"] + " if max(prediction) < 1e5 else 0"},
+}
 
 
-def test_three_students_through_the_exchange(tmp_path, assignment, solutions):
-    school = School(tmp_path, NAME)
-    shutil.copytree(ROOT / "reference" / NAME, tmp_path / "ml/reference" / NAME)
-    (tmp_path / "ml/grading_config.yml").write_text("secret_seed: only for this test\nlanguage: de\n")
-    school.found()
-    school.autograder("nbgrader", NAME, school.root)
-    school.nbgrader("generate_assignment", NAME)
-    school.nbgrader("release_assignment", NAME)
-
-    mistakes = {
-        exercise.id: sample.source
-        for exercise in assignment.exercises[::2]
-        for sample in exercise.samples()
-        if sample.role == "mistake"
-    }
-    work = {"ada": solutions, "ben": solutions | mistakes, "cem": dict(list(solutions.items())[:9])}
-
+def test_three_students_through_the_exchange(school):
     def as_student(student, command):
-        cache = f"--Exchange.cache={tmp_path / student / 'cache'}"
-        school.nbgrader(
-            command, NAME, cache, f"--CourseDirectory.student_id={student}", folder=tmp_path / student
-        )
+        own = [
+            f"--Exchange.cache={school.home / student / 'cache'}",
+            f"--CourseDirectory.student_id={student}",
+        ]
+        school.nbgrader(command, "starter", *own, folder=school.home / student)
 
-    for student, answers in work.items():
-        (tmp_path / student).mkdir()
+    school.nbgrader("release_assignment", "starter")
+    for student, answers in WORK.items():
+        (school.home / student).mkdir()
         as_student(student, "fetch_assignment")
-        path = tmp_path / student / NAME / f"{NAME}.ipynb"
+        path = school.home / student / "starter/starter.ipynb"
         with editing(path) as notebook:
             answered(notebook, **answers)
         if student == "cem":
-            path = path.rename(path.with_name("Abgabe.ipynb"))
-            assert f"FAILED ON {len(solutions) - 9} CELL(S)" in school.nbgrader("validate", path)
+            path.rename(path.with_name("Abgabe.ipynb"))
         as_student(student, "submit")
 
-    for command in ("collect", "autograde", "generate_feedback", "release_feedback"):
-        school.nbgrader(command, NAME)
+    school.nbgrader("collect", "starter")
+    # Staff may repair a collected notebook, and its feedback must still find the student.
+    collected = school.root / "submitted/ben/starter/starter.ipynb"
+    collected.chmod(0o644)
+    replace_in(collected, "2w - 6", "2*w - 6")
+    for command in ("autograde", "generate_feedback", "release_feedback"):
+        school.nbgrader(command, "starter")
     exported = school.exported()
-    trusted = ["--no-sandbox"] if sandbox_problem() else []
-    school.autograder("grade", NAME, school.root / "submitted", "--out", tmp_path / "out", *trusted)
+    out, trusted = school.home / "out", ["--no-sandbox"] if sandbox_problem() else []
+    school.autograder("grade", "starter", school.root / "submitted", "--out", out, *trusted)
 
-    results = {name: json.loads((tmp_path / "out" / name / "result.json").read_bytes()) for name in work}
-    assert results["ada"]["score"] == results["ada"]["max_score"] == float(exported["ada"]["max_score"])
-    assert len({0, *(result["score"] for result in results.values())}) == 4
+    results = {student: json.loads((out / student / "result.json").read_bytes()) for student in WORK}
+    assert (results["ada"]["score"], results["ben"]["score"]) == (3, 1)
+    assert results["cem"]["exercises"][1]["status"] == "partial"
     for student, result in results.items():
-        assert round(float(exported[student]["score"]), 2) == result["score"]
-        assert school.grades(student)[0] == {f"check-{e['id']}": e["score"] for e in result["exercises"]}
+        assert float(exported[student]["score"]) == result["score"]
         as_student(student, "fetch_feedback")
-        (page,) = (tmp_path / student / NAME / "feedback").glob("*/*.html")
+        (page,) = (school.home / student / "starter/feedback").glob("*/*.html")
         assert f"(Score: {result['score']} /" in page.read_text(encoding="utf-8")

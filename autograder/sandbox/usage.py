@@ -2,14 +2,25 @@
 
 import os
 import stat
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from types import ModuleType
 from typing import Literal
 
-import psutil
+try:
+    import psutil
+except ImportError:
+    # On Linux psutil imports `resource`, but only for rlimits, which the self-check must do without.
+    sys.modules["resource"] = ModuleType("resource")
+    try:
+        import psutil
+    finally:
+        del sys.modules["resource"]
 
 LOOK_SECONDS = 0.05
 FIRST_LOOK_SECONDS = 0.01
@@ -18,8 +29,17 @@ ENTRY_BYTES = 4096
 """The least that a file or folder counts for, which also limits their number."""
 
 
-def process_groups() -> dict[int, list[int]]:
-    """The ids of the machine's processes, by process group. Not on Windows."""
+def group_members(leader: int) -> list[int]:
+    """The ids in a process group. Linux only.
+
+    Going through all processes is costly, so it is repeated only once a second or when one has been started.
+    """
+    newest = Path("/proc/loadavg").read_bytes().split()[-1]
+    return list({leader, *_process_groups((newest, int(time.monotonic()))).get(leader, ())})
+
+
+@lru_cache(maxsize=1)
+def _process_groups(moment: object) -> dict[int, list[int]]:
     groups: dict[int, list[int]] = {}
     for pid in psutil.pids():
         try:

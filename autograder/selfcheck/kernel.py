@@ -27,6 +27,8 @@ def borrowed(namespace: dict[str, Any]) -> Iterator[None]:
         undo.enter_context(replaced(builtins, "display", stand_in("display")))
         undo.enter_context(replaced(sys, "breakpointhook", stand_in("breakpointhook")))
         undo.callback(_restore_names, namespace, dict(namespace))
+        # IPython's own would end the kernel.
+        namespace.update({n: sys.exit for n in ("exit", "quit") if hasattr(namespace.get(n), "set_ip")})
         _borrow_torch(undo)
         _hide_displays(namespace, undo)
         yield
@@ -44,6 +46,7 @@ def _restore_names(namespace: dict[str, Any], before: dict[str, Any]) -> None:
 
 def _borrow_torch(undo: ExitStack) -> None:
     if (torch := sys.modules.get("torch")) is None:
+        undo.callback(_unseed_torch)
         return
     undo.callback(torch.set_rng_state, torch.get_rng_state())
     undo.callback(torch.set_grad_enabled, torch.is_grad_enabled())
@@ -53,16 +56,23 @@ def _borrow_torch(undo: ExitStack) -> None:
     torch.set_num_threads(1)
 
 
+def _unseed_torch() -> None:
+    """An answer may have imported it during the check."""
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.seed()
+
+
 def _hide_displays(namespace: dict[str, Any], undo: ExitStack) -> None:
     """An answer is called many times. Its plots and progress bars would cost time and bury the feedback."""
     for name, value in list(namespace.items()):
-        is_module = type(value) is ModuleType
-        if not (is_module or type(value) is FunctionType or issubclass(type(value), type)):
-            continue
-        home = value.__name__ if is_module else str(value.__module__)
-        if home.partition(".")[0] in DISPLAY_ONLY:
-            is_progress = not is_module and name in ("tqdm", "trange")
-            namespace[name] = stand_in(name if is_progress else "" if is_module else value.__name__)
+        if type(value) is ModuleType and value.__name__.partition(".")[0] in DISPLAY_ONLY:
+            namespace[name] = stand_in("module")
+        elif issubclass(type(value), FunctionType | type):
+            library = str(value.__module__).partition(".")[0]
+            if library == "tqdm":
+                namespace[name] = stand_in("trange" if "range" in value.__name__ else "tqdm")
+            elif library in DISPLAY_ONLY:
+                namespace[name] = stand_in(value.__name__)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         undo.enter_context(replaced(pyplot, "show", stand_in("show")))
     undo.callback(_close_other_figures, pyplot.get_fignums() if pyplot else [])

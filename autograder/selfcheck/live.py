@@ -1,6 +1,7 @@
 """Checks the objects that are live in a namespace, with the same probes and the same judge as grading."""
 
-from contextlib import closing
+from contextlib import closing, suppress
+from importlib import import_module
 from typing import Any
 
 from pydantic import ValidationError
@@ -27,7 +28,10 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
             say("check-reused", "hint", name=name, line=line),
             say("check-reused-on-purpose"),
         ]
-        return exercise_result(check, Judgement(status="failed", mistake="name_reused", details=details))
+        return exercise_result(check, Judgement(status="error", mistake="name_reused", details=details))
+    if check.spec.kind in ("training", "fit") and name in namespace:
+        with suppress(ImportError):
+            import_module("torch")  # now, so that its settings can be put back
     with closing(Guard(checks.limits.output_kb * 1024)) as guard, borrowed(namespace):
         runner = _LiveRunner(checks, name, namespace, guard)
         (result,), _ = assess(checks, runner, only=[name])

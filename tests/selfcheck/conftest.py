@@ -11,6 +11,6 @@ def in_english(monkeypatch):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """A fresh release, which is also the working directory. Its name is one that students' folders have."""
-    copy = copy_release(tmp_path / "Übung [1] (neu)")
+    copy = copy_release(tmp_path / "Übung 1+2 (neu)")
     monkeypatch.chdir(copy)
     return copy

@@ -12,6 +12,7 @@ ANSWERS = {
     "sigmoid": "import os; os.chdir('..')\n" + MIRRORED,
     "odds": "def odds(p):\n    return p / (1 - p)\nodds = odds(0.5)",
     "logit": "def logit(p):\n    raise ValueError('<img src=x> costs $1 or $2')",
+    "binary_entropy": "def binary_entropy(p):\n    exit()",
     "probability": "import matplotlib.pyplot as plt\n"
     "def probability(o):\n    plt.plot([o]); plt.show()\n    return o / (1 + o)",
 }
@@ -35,5 +36,6 @@ def test_feedback_appears_below_each_exercise(folder, tmp_path, chromium):
         assert page.locator("#exercise-sigmoid.failed svg .curve.student").is_visible()
         assert "odds = odds(0.5)" in page.locator("#exercise-odds .hint").inner_text()
         assert "<img src=x> costs $1 or $2" in page.locator("#exercise-logit .exception").inner_text()
+        assert "ends the program" in page.locator("#exercise-binary_entropy .hint").inner_text()
         assert page.locator("#exercise-probability.passed").is_visible()
         assert page.locator(".jp-OutputArea-output").count() == len(ANSWERS) + 1

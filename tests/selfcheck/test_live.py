@@ -67,13 +67,13 @@ def test_an_untouched_sheet_has_no_attempt():
         ("softmax", "def softmax(v): return v", "from scipy.special import softmax"),
         ("sigma_neg", "sigma_neg = '1/(1+e^x)'", "sigma_neg = 1 / (1 + 2.7**2)"),
         ("sigma_neg", "sigma_neg = '1/(1+e^x)'", "sigma_neg = lambda x: x"),
-        ("sigma_neg", "sigma_neg = '1/(1+e^x)'", "def sigma_neg(x):"),
+        ("sigma_neg", "sigma_neg = '1/(1+e^x)'", "def sigma_neg(x): return x"),
     ],
 )
 def test_a_reused_name_is_said_to_be_reused(name, answer, reuse):
     kernel = Kernel(answer, reuse + " pass" * reuse.endswith(":"))
     result = kernel.check(name)
-    assert (result.status, result.mistake) == ("failed", "name_reused") and reuse in result.feedback
+    assert (result.status, result.mistake) == ("error", "name_reused") and reuse in result.feedback
     kernel.run(answer)
     assert kernel.check(name).mistake != "name_reused"
 

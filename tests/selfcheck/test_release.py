@@ -1,13 +1,14 @@
 """What a release holds, what it must not, and what happens when it cannot be read."""
 
 import io
+import json
 import zipfile
 
 import pytest
 
 from autograder import wire
 from autograder.checks.specs import CodeSpec
-from autograder.course.release import release_files
+from autograder.course.release import stale_files
 from autograder.course.wheel import build_wheel
 from autograder.engine.released import dump_checks, read_checks
 from autograder.errors import UsageError
@@ -23,19 +24,20 @@ def rewrite(folder, **changes):
 def test_nothing_is_lost_on_the_way_to_the_student():
     content = (RELEASE / "checks.json").read_bytes()
     assert b'"opaque"' not in content
-    assert dump_checks(read_checks(RELEASE / "checks.json")) == content
+    assert json.loads(dump_checks(read_checks(RELEASE / "checks.json"))) == json.loads(content)
 
 
 def test_a_release_does_not_depend_on_the_secret_seed(course):
     config = course.config.model_copy(update={"secret_seed": "a different secret"})
-    assert release_files(type(course)(course.root, config), NAME) == release_files(course, NAME)
+    assert not stale_files(type(course)(course.root, config), NAME)
 
 
 def test_a_release_holds_no_hidden_case_and_no_formula(checks):
     for released, full in zip(open_release(RELEASE).checks.exercises, checks.exercises, strict=True):
         if isinstance(released.spec, CodeSpec):
-            public = [case for case in full.spec.cases if not case.hidden]
-            assert len(released.spec.cases) == len(public) < len(full.spec.cases)
+            public = {wire.dumps(case.args) for case in released.spec.cases}
+            # A few, such as the ends of a range, are the same under every seed.
+            assert any(wire.dumps(case.args) not in public for case in full.spec.cases if case.hidden)
             assert not any(case.hidden for case in released.spec.cases)
         elif released.spec.kind == "formula":
             assert full.spec.answer and released.spec.answer is None

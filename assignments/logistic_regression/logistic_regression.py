@@ -9,7 +9,8 @@
 # ## Formeln und Werte
 #
 # Wir schreiben $\sigma(x) = \frac{1}{1+e^{-x}}$ für die Sigmoidfunktion,
-# $\operatorname{odds}(p) = \frac{p}{1-p}$ und $\operatorname{logit}(p) = \ln \operatorname{odds}(p)$.
+# $\operatorname{odds}(p) = \frac{p}{1-p}$ für die Odds (Chancen) und
+# $\operatorname{logit}(p) = \ln \operatorname{odds}(p)$.
 # Überall sind $x$ und $y$ reell, es gilt $0 < p < 1$, und `log` bedeutet $\ln$.
 #
 # Schreiben Sie jede Antwort zwischen die Anführungszeichen, als einfachen Text (`r"3x^2/(1+x)"`) oder in

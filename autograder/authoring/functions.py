@@ -139,7 +139,16 @@ class FunctionExercise(CodeExercise):
 
     @contextmanager
     def _standing_in(self, implementation: Any) -> Iterator[None]:
-        solution, self.solution = self.solution, implementation
+        solution = self.solution
+
+        def stand_in(*args: Any, **kwargs: Any) -> Any:
+            self.solution = solution  # a mistake that builds on the solution must get the real one
+            try:
+                return implementation(*args, **kwargs)
+            finally:
+                self.solution = stand_in
+
+        self.solution = stand_in
         try:
             yield
         finally:

@@ -6,6 +6,7 @@ import inspect
 import linecache
 import symtable
 import sys
+import textwrap
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import resolve_name
@@ -44,7 +45,8 @@ def self_contained(function: Any) -> str:
         raise AuthorError(
             f"{function.__name__} must stand alone, but uses {foreign[0]}: import or define that inside it"
         )
-    return ast.unparse(node)
+    lines = linecache.getlines(function.__code__.co_filename)[node.lineno - 1 : node.end_lineno]
+    return textwrap.dedent("".join(lines)).rstrip()
 
 
 def free_names(node: ast.stmt) -> list[str]:
@@ -103,6 +105,7 @@ class _Collector:
 
 def _is_authors(value: Any, module: ModuleType) -> bool:
     """A function or class with a `def` or `class` statement of its own among the author's files."""
+    value = inspect.unwrap(value) if callable(value) else value
     if not (inspect.isfunction(value) or inspect.isclass(value)) or "<" in value.__qualname__:
         return False
     return value.__module__.partition(".")[0] == (module.__package__ or module.__name__).partition(".")[0]

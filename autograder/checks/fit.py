@@ -47,6 +47,7 @@ class _Seen(Data):
     losses: Numbers
     stride: Count
     is_module: bool = False
+    is_affine: bool = False
     outputs: Any = None
 
 
@@ -161,18 +162,22 @@ def _diagnose(trials: Sequence[Trial]) -> Diagnosis | None:
         "step_outside_loop": lambda fit, events: events.steps == 1 and events.backwards > 1 and _is_flat(fit),
         "no_zero_grad": lambda fit, events: events.steps > 1 and events.backwards > 1 and not events.clears,
         "softmax_twice": lambda fit, events: events.loss_got_probabilities,
-        "only_linear": lambda fit, events: _is_linear_in_vain(fit),
+        "only_linear": lambda fit, events: not fit.spec.linear and _is_linear_in_vain(fit),
         "least_squares": lambda fit, events: _is_least_squares(fit),
         "weight_decay": lambda fit, events: (
             events.weight_decay > 0.01 and _gains_by_scaling(fit) and _has_settled(fit)
         ),
-        "ignores_features": lambda fit, events: _has_settled(fit) and _is_near_best_constant(fit),
+        "ignores_features": lambda fit, events: (
+            fit.spec.linear and _has_settled(fit) and _is_near_best_constant(fit)
+        ),
         "stops_early": lambda fit, events: _is_still_falling(fit),
         "diverges": lambda fit, events: fit.loss > 3 * fit.case.expected["constant_loss"],
     }
     mistake = next(
         (name for name, rule in rules.items() if all(rule(fit, fit.seen.events) for fit in fits)), None
     )
+    if mistake == "stops_early" and not fits[0].spec.linear:
+        return Diagnosis(mistake, say("fit-network-stops_early", "hint"))
     return _named(mistake) if mistake else None
 
 
@@ -186,11 +191,7 @@ def _is_useless(fit: _Fit) -> bool:
 
 def _is_linear_in_vain(fit: _Fit) -> bool:
     expected = fit.case.expected
-    if expected.get("linear_loss", -np.inf) <= expected["optimum"] + fit.spec.within:
-        return False
-    return (
-        bool(np.isfinite(fit.scores).all() and np.ptp(fit.scores, 0).any()) and fit.coefficients is not None
-    )
+    return fit.seen.is_affine and bool(expected["linear_loss"] > expected["optimum"] + fit.spec.within)
 
 
 def _is_near_best_constant(fit: _Fit) -> bool:

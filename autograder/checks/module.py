@@ -149,6 +149,8 @@ def _diagnose(spec: ModuleSpec, trials: Sequence[Trial]) -> Diagnosis | None:
             for t in wrong
             if min(t.case.args[1].array.shape[-1], t.case.expected["shape"][-1]) > 1
         }
+    if spec.activation is None and faults == {_MISMATCH}:
+        return Diagnosis(None, say("module-other-outputs", "hint"))
     if len(faults) != 1 or (fault := faults.pop()) in (_MISMATCH, _UNKNOWN_LAYOUT):
         return None
     return named(fault, "module")

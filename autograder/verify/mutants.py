@@ -75,16 +75,16 @@ def mutate(source: str) -> list[str]:
     found = {source: None}
     bound = {part.arg for part in ast.walk(tree) if isinstance(part, ast.arg)}
     variables = bound.union(*(bound_names(part) for part in ast.walk(tree) if isinstance(part, ast.Assign)))
-    for holder, key, node in list(_places(tree)):
-        for replacement in _changes(node, holder, variables - {"self"}):
+    for parent, holder, key, node in list(_places(tree)):
+        for replacement in _changes(node, parent, variables - {"self"}):
             _put(holder, key, replacement)
             found[ast.unparse(ast.fix_missing_locations(tree))] = None
         _put(holder, key, node)
     return list(found)[1:]
 
 
-def _places(parent: ast.AST) -> Iterator[tuple[Any, Any, ast.AST]]:
-    """Each node, with the node or list that holds it and its key there."""
+def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any, ast.AST]]:
+    """Each node, last, after its parent, the node or list that holds it, and its key there."""
     for name, value in ast.iter_fields(parent):
         if name in ("annotation", "returns", "decorator_list", "bases"):
             continue
@@ -96,7 +96,7 @@ def _places(parent: ast.AST) -> Iterator[tuple[Any, Any, ast.AST]]:
         for holder, key, node in held:
             if isinstance(node, ast.AST) and not _is_guard(node):
                 if not isinstance(parent, ast.Module):
-                    yield holder, key, node
+                    yield parent, holder, key, node
                 if _number(node) is None:
                     yield from _places(node)
 
@@ -113,9 +113,9 @@ def _put(holder: Any, key: Any, node: ast.AST) -> None:
         setattr(holder, key, node)
 
 
-def _changes(node: ast.AST, holder: Any, variables: set[str]) -> Iterator[ast.AST]:
+def _changes(node: ast.AST, parent: ast.AST, variables: set[str]) -> Iterator[ast.AST]:
     if (number := _number(node)) is not None:
-        is_axis = isinstance(holder, ast.keyword) and holder.arg in ("axis", "dim")
+        is_axis = isinstance(parent, ast.keyword) and parent.arg in ("axis", "dim")
         yield from map(_expression, _other_numbers(number, is_axis))
         return
     yield from (operator() for operator in _OPERATORS.get(type(node), ()))
@@ -128,7 +128,8 @@ def _changes(node: ast.AST, holder: Any, variables: set[str]) -> Iterator[ast.AS
             yield from map(ast.Constant, _SWAPS[reduction])
         case ast.BinOp(left, operator, right):
             yield from (left, right)
-            if isinstance(operator, ast.Sub | ast.Div | ast.MatMult | ast.Pow):
+            is_signed = isinstance(operator, ast.Sub) and not _drops_the_sign(parent)
+            if is_signed or isinstance(operator, ast.Div | ast.MatMult | ast.Pow):
                 yield ast.BinOp(right, operator, left)
         case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
             yield inner
@@ -138,8 +139,17 @@ def _changes(node: ast.AST, holder: Any, variables: set[str]) -> Iterator[ast.AS
             yield _with(node, test=ast.UnaryOp(ast.Not(), test))
         case ast.Call():
             yield from _other_calls(node)
-            if not isinstance(holder, ast.Expr):  # there it would be the same as dropping the statement
+            if not isinstance(parent, ast.Expr):  # there it would be the same as dropping the statement
                 yield from _without_call(node, variables)
+
+
+def _drops_the_sign(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(op=ast.Pow(), right=ast.Constant(value=2)):
+            return True
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) | ast.Attribute(attr=name):
+            return name in ("abs", "square", "norm")
+    return False
 
 
 def _without_call(call: ast.Call, variables: set[str]) -> Iterator[ast.AST]:

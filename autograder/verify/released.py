@@ -56,6 +56,8 @@ class Release:
             for path in self._stale
             for state in ["out of date" if path in self._on_disk else "missing"]
         ]
+        if not self._on_disk:
+            findings = [Finding("warning", "It has not been built yet. Run: autograder build")]
         hidden = list(self._hidden_cases(checks))
         for path, content in dict.fromkeys([*self._on_disk.items(), *self._stale.items()]):
             text = _squeezed(_words_in(content))

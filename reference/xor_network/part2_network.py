@@ -27,7 +27,7 @@ tanh_prime_proof = proof(
     ],
     points=2,
     variables={"x": "real"},
-    definitions=["tanh(u) = (e^u - e^-u)/(e^u + e^-u)"],
+    definitions=["tanh(u) = (e^u - e^-u)/(e^u + e^-u)", "tanh(u) = sinh(u)/cosh(u)"],
     en=r"""The slope of tanh
 
     Prove $\tanh'(x) = 1 - \tanh(x)^2$ from the definition, as one chain of equal expressions with no words:

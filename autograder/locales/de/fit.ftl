@@ -12,3 +12,4 @@ fit-ignores_features = Ihr Modell hat nur gelernt, wie häufig jedes Ergebnis is
 fit-stops_early = Ihr Verlust fällt noch, wenn das Training endet. Trainieren Sie länger oder mit größerer Lernrate.
 fit-no_zero_grad = Sie löschen die Gradienten nie. PyTorch addiert jeden neuen Gradienten zu den alten, deshalb schießen die Updates über das Ziel hinaus.
 fit-only_linear = Die Scores Ihres Modells sind eine lineare Funktion der Eingabe, und kein solches Modell passt zu diesen Daten. Es braucht eine verborgene Schicht mit Aktivierung: Lineare Schichten hintereinander bleiben linear.
+fit-network-stops_early = Ihr Verlust fällt noch, wenn das Training endet. Trainieren Sie länger oder mit größerer Lernrate. Bleibt der Verlust dann zu hoch stehen, ist das Netz zu klein.

@@ -21,3 +21,4 @@ module-other_activation = Die affine Abbildung stimmt, aber auf sie folgt eine a
 module-activation_first = Sie wenden die Aktivierung auf die Eingabe an, vor der affinen Abbildung. Die Reihenfolge ist umgekehrt.
 module-parameter_count = Ihr Modell hat eine andere Zahl trainierbarer Parameter, als die Aufgabe beschreibt. Prüfen Sie Größen und Bias jeder Schicht und ob jede Schicht ein Attribut des Moduls ist.
 module-unknown_layout = Ihr Modell hat die richtige Anzahl an Parametern, speichert sie aber so, dass die automatische Bewertung sie nicht vergleichen kann. Das Kursteam sieht es sich an. Mit einer Matrix und einem Bias je Schicht wird es sofort bewertet.
+module-other-outputs = Mit denselben Gewichten wie das Netz aus der Aufgabe berechnet Ihr Modell andere Ausgaben. Gehen Sie `forward` Schritt für Schritt durch: die Reihenfolge von Schichten und Aktivierungen und wo jeder Bias addiert wird.

@@ -12,3 +12,4 @@ fit-ignores_features = Your model has learnt only how common each outcome is, an
 fit-stops_early = Your loss is still falling when the training ends. Train for longer, or with a larger learning rate.
 fit-no_zero_grad = You never clear the gradients. PyTorch adds each new gradient to the old ones, so the updates overshoot.
 fit-only_linear = Your model's scores are a linear function of its input, and no such model can fit this data. It needs a hidden layer with an activation: linear layers in a row are still linear.
+fit-network-stops_early = Your loss is still falling when the training ends. Train for longer, or with a larger learning rate. If the loss then levels off too high, the network is too small.

@@ -21,3 +21,4 @@ module-other_activation = The affine map is right, but it is followed by another
 module-activation_first = You apply the activation to the input, before the affine map. The order is the other way round.
 module-parameter_count = Your model has another number of trainable parameters than the task describes. Check each layer's sizes and bias, and that every layer is an attribute of the module.
 module-unknown_layout = Your model has the right number of parameters, but stores them in a way that the grader cannot compare. The course staff will look at it. With one matrix and one bias for each layer, it is graded at once.
+module-other-outputs = Given the same weights as the network that the task describes, your model computes other outputs. Go through `forward` step by step: the order of layers and activations, and where each bias is added.

@@ -23,17 +23,31 @@ _LOSSES: dict[str, Any] = {
 def observe(answer: Any, args: list[Any], retry: dict[str, Any] | None = None) -> dict[str, Any]:
     """A network can be caught in a local minimum, so with `retry` the best of a few random starts counts."""
     if retry is None:
-        return _train(answer, args)
+        return _train(answer, args)[1]
     began = time.process_time()
     attempts: list[tuple[float, dict[str, Any]]] = []
     while len(attempts) < _MOST_STARTS:
-        seen = _train(answer, copy.deepcopy(args))
+        model, seen = _train(answer, copy.deepcopy(args))
         loss = _loss_of(seen, args[1], retry["loss"])
+        seen["is_affine"] = retry["goal"] < loss < math.inf and _is_affine(model, args[0])
         attempts.append((loss, seen))
         with_one_more = (time.process_time() - began) * (1 + 1 / len(attempts))
         if not retry["goal"] < loss < math.inf or with_one_more > 0.7 * retry["seconds"]:
             break
     return min(attempts, key=lambda attempt: attempt[0])[1]
+
+
+def _is_affine(model: torch.nn.Module, x: torch.Tensor) -> bool:
+    """Under random weights, since a network whose weights have shrunk is as good as affine too."""
+    try:
+        model = copy.deepcopy(model)
+        with torch.no_grad():
+            for parameter in model.parameters():
+                parameter.normal_()
+            a, b = x, x.flip(0) * -2
+            return torch.allclose(model(a) + model(b), 2 * model((a + b) / 2), rtol=1e-3, atol=1e-3)
+    except Exception:  # the student's own code, on weights that it need not cope with
+        return False
 
 
 def _loss_of(seen: dict[str, Any], y: torch.Tensor, name: str) -> float:
@@ -48,7 +62,7 @@ def _loss_of(seen: dict[str, Any], y: torch.Tensor, name: str) -> float:
     return math.inf if math.isnan(loss) else float(loss)
 
 
-def _train(answer: Any, args: list[Any]) -> dict[str, Any]:
+def _train(answer: Any, args: list[Any]) -> tuple[Any, dict[str, Any]]:
     queries = torch.cat(query_points(args[0]))
     with recording_events() as events:
         model = answer(*args)
@@ -62,4 +76,4 @@ def _train(answer: Any, args: list[Any]) -> dict[str, Any]:
     if isinstance(model, torch.nn.Module):
         with torch.no_grad():
             seen.update(is_module=True, outputs=model.eval()(queries))
-    return seen
+    return model, seen

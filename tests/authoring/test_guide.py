@@ -1,0 +1,28 @@
+"""The examples in docs/authoring.md are assignments that pass `verify`."""
+
+import re
+
+from autograder.course import Course
+from autograder.verify.run import verify
+from tests.conftest import ROOT
+
+
+def test_examples(tmp_path, launcher):
+    guide = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
+    for block in re.findall(r"^```python\n(.*?)^```", guide, flags=re.DOTALL | re.MULTILINE):
+        # A block that names no file continues the one before it.
+        if named := re.match(r"# (reference/\S+\.py)", block):
+            file = tmp_path / named[1]
+            file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("a", encoding="utf-8") as opened:
+            opened.write(block + "\n\n")
+    (tmp_path / "grading_config.yml").write_text("secret_seed: the-guides-secret")
+    course = Course.find(tmp_path)
+
+    def objections(name):
+        found = [finding for step in verify(course, name, launcher, seeds=0) for finding in step.findings]
+        return [finding for finding in found if finding.severity != "note" and "built" not in finding.text]
+
+    assert course.names() == ["networks", "warm_up"]
+    assert objections("warm_up") == []
+    assert [finding.text.partition(",")[0] for finding in objections("networks")] == ["No text is in German"]

@@ -76,6 +76,8 @@ def encode(value: Any, depth: int = 0) -> Any:
     """Any object as JSON values. What is not plain data, or is too large or deep, becomes `Opaque`."""
     if value is None or type(value) in (bool, str):
         return value
+    if type(value) in (list, dict, np.ndarray):  # the common case, ahead of the slower tests
+        return _encode_container(value, depth + 1)
     if isinstance(value, np.generic) and value.dtype.kind in "biufc":
         value = value.astype(float).item() if value.dtype.kind == "f" else value.item()
     if isinstance(value, float):
@@ -88,12 +90,16 @@ def encode(value: Any, depth: int = 0) -> Any:
         return {"complex": [repr(value.real), repr(value.imag)]}
     if isinstance(value, numbers.Number) and not isinstance(value, int):
         return encode(float(value))  # type: ignore[arg-type]  # Fraction, Decimal, SymPy's numbers
-    if depth < MAX_DEPTH and (encoded := _encode_container(value, depth + 1)) is not None:
-        return encoded
+    return _encode_container(value, depth + 1)
+
+
+def _opaque(value: Any) -> Any:
     return {"opaque": value.type_name if isinstance(value, Opaque) else type(value).__name__}
 
 
 def _encode_container(value: Any, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        return _opaque(value)
     if isinstance(value, list | tuple) and len(value) <= MAX_ELEMENTS:
         items = [encode(item, depth) for item in value]
         return items if isinstance(value, list) else {"tuple": items}
@@ -109,13 +115,13 @@ def _encode_container(value: Any, depth: int) -> Any:
     tensor: Any = getattr(sys.modules.get("torch"), "Tensor", ())
     if isinstance(value, tensor) and value.numel() <= MAX_ELEMENTS:
         return _encode_array("tensor", value.numpy(force=True))
-    return None
+    return _opaque(value)
 
 
 def _encode_array(tag: str, array: np.ndarray) -> Any:
     if array.dtype not in _DTYPE_NAMES:
         if array.dtype.kind != "f":
-            return None
+            return _opaque(array)
         array = array.astype(float)
     content = base64.b64encode(np.asarray(array).tobytes()).decode()
     return {tag: [_DTYPE_NAMES[array.dtype], array.shape, content]}

@@ -1,6 +1,7 @@
 """Comparing and showing the plain values that come over the wire."""
 
 import hashlib
+import math
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -16,6 +17,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
     """A number, array, tensor or evenly nested list as float64. None for anything else."""
     if isinstance(value, wire.Tensor):
         value = value.array
+    if isinstance(value, np.ndarray):
+        return None if value.dtype.kind == "c" else value.astype(float, copy=False)
     if isinstance(value, list | tuple):
         if all(type(item) is float for item in value):
             return np.array(value)
@@ -26,9 +29,7 @@ def as_numbers(value: Any) -> np.ndarray | None:
         return np.array(
             float(value) if abs(value) <= sys.float_info.max else np.inf if value > 0 else -np.inf
         )
-    if isinstance(value, float | np.ndarray):
-        return None if np.iscomplexobj(value) else np.asarray(value, dtype=float)
-    return None
+    return np.array(value) if isinstance(value, float) else None
 
 
 def shape_of(value: Any) -> tuple[int, ...] | None:
@@ -43,6 +44,8 @@ def close(actual: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndar
 
 def matches(actual: Any, expected: Any, tolerance: float, *, nan_alike: bool = False) -> bool:
     """`nan_alike` lets what is not finite match what is not finite, for comparing with a known mistake."""
+    if type(actual) is type(expected) is float and math.isfinite(expected):
+        return abs(actual - expected) <= tolerance * (1 + abs(expected))
     wanted = as_numbers(expected)
     if isinstance(expected, dict):
         if not isinstance(actual, dict) or actual.keys() != expected.keys():

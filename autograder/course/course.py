@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 from dataclasses import dataclass
 from functools import cache
@@ -90,7 +91,11 @@ class Course:
     def checks(self, name: str) -> Checks:
         """With the hidden cases. This runs the reference, so do it once for a class."""
         digest = self.digest(self.resolve(name))
-        checks = self.assignment(name).freeze(self.config, self.config.secret_seed)
+        gc.disable()  # importing PyTorch takes a third longer with collections that find nothing
+        try:
+            checks = self.assignment(name).freeze(self.config, self.config.secret_seed)
+        finally:
+            gc.enable()
         return checks.model_copy(update={"digest": digest})
 
 

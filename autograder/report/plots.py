@@ -18,7 +18,7 @@ class Axis:
 
     def position(self, value: float) -> float:
         share = (value - self.low) / (self.high - self.low)
-        return round(self.start + min(max(share, -5), 6) * (self.end - self.start), 1)
+        return int(10 * (self.start + min(max(share, -5), 6) * (self.end - self.start))) / 10
 
     @property
     def ticks(self) -> list[tuple[float, str]]:

@@ -34,7 +34,7 @@ class Statement:
     @property
     def libraries(self) -> set[str]:
         """The top-level modules that this statement imports, at any depth."""
-        found = set()
+        found: set[str] = set()
         for node in ast.walk(self.node) if self.node else ():
             if isinstance(node, ast.Import):
                 found.update(alias.name for alias in node.names)

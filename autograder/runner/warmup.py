@@ -82,6 +82,9 @@ def _rehearse_torch() -> None:
     from torch.utils.data import DataLoader, TensorDataset
 
     torch.set_num_threads(1)
+    # Optimisers label each step for a profiler that never runs here. On a small model that is a fifth of the step.
+    torch.autograd.profiler.record_function.__enter__ = lambda self: self  # type: ignore[method-assign]
+    torch.autograd.profiler.record_function.__exit__ = lambda self, *exception: None  # type: ignore[method-assign]
     for probe in ("fit", "module", "training"):
         import_module(f"autograder.runner.probes.{probe}")
     model = nn.Sequential(nn.Linear(2, 1))

@@ -32,7 +32,7 @@ from autograder.sandbox.base import (
 from autograder.sandbox.confinement import Policy
 from autograder.sandbox.interpreter import FIXED_ENVIRONMENT, python_command, search_paths
 from autograder.sandbox.protocol import CHILD_ENVIRONMENT, RUN, SELF_TEST, read_report
-from autograder.sandbox.usage import Quota, living, process_groups
+from autograder.sandbox.usage import Quota, group_members, living
 
 if TYPE_CHECKING:
     from autograder.config import Limits
@@ -96,7 +96,7 @@ class ForkedChild(Child):
             return data[:0]
 
     def _processes(self) -> list[psutil.Process]:
-        return living(process_groups().get(self._pid, []))
+        return living(group_members(self._pid))
 
     def _release(self) -> None:
         with suppress(OSError):

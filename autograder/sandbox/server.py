@@ -29,7 +29,7 @@ from autograder.sandbox import confinement, inside, libc, scratch, selftest
 from autograder.sandbox.base import Stopped
 from autograder.sandbox.interpreter import FIXED_ENVIRONMENT
 from autograder.sandbox.protocol import CHILD_ENVIRONMENT, SELF_TEST, report
-from autograder.sandbox.usage import LOOK_SECONDS, Quota, living, process_groups
+from autograder.sandbox.usage import LOOK_SECONDS, Quota, group_members, living
 
 CHANNEL_FD = 3
 REST_SECONDS = 0.5
@@ -184,9 +184,8 @@ class Server:
                     os.kill(process.pid, signal.SIGKILL)
 
     def _look(self) -> None:
-        groups = process_groups() if self._running else {}
         for session in list(self._running.values()):
-            processes = living(groups.get(session.pid, []))
+            processes = living(group_members(session.pid))
             if reason := self._quota.exceeded(processes, session.folder, self._memory.rss):
                 self._end(session, Stopped(reason))
 

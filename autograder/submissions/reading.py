@@ -1,5 +1,6 @@
 """A script's or a notebook's code, as cells of text."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -7,6 +8,8 @@ from pydantic import ValidationError
 
 from autograder.results import Data, Message, say
 from autograder.runner.statements import split
+
+_DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.MULTILINE)
 
 
 class UnreadableError(Exception):
@@ -97,8 +100,7 @@ def attempted(cells: list[Cell], answers: Collection[str]) -> dict[str, list[str
 
 def _holds_lost_answer(text: str, answers: Collection[str], code: list[Cell]) -> bool:
     """One key turns a code cell into Markdown. If it holds an answer that no other cell has, it counts."""
-    heads = tuple(head for name in answers for head in (f"def {name}(", f"class {name}(", f"{name} ="))
-    if not any(line.startswith(heads) for line in text.split("\n")):
+    if not any(name in answers for names in _DEFINITION.findall(text) for name in names):
         return False
     if any(statement.error for statement in split(text, 0)):
         return False

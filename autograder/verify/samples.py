@@ -27,7 +27,7 @@ def check_samples(
     """
     samples = [(exercise, sample) for exercise in assignment.exercises for sample in exercise.samples()]
     failures: dict[int, list[tuple[str, ExerciseResult]]] = defaultdict(list)
-    names = []
+    names: list[str] = []
     for name, checks in rounds:
         due = {
             position: Answer(exercise.id, _source(exercise, sample, start=len(names)))

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from autograder import wire
 
 
@@ -28,4 +30,20 @@ def realise(value: Any) -> Any:
 
 
 def _is_unchanged(given: Any, original: Any) -> bool:
-    return given is original or wire.encode(given) == wire.encode(original)
+    if isinstance(original, wire.Tensor):
+        return hasattr(given, "numpy") and _is_unchanged(given.numpy(force=True), original.array)
+    if type(given) is not type(original):
+        return False
+    if isinstance(original, np.ndarray):
+        return (given.shape, given.dtype, given.tobytes()) == (
+            original.shape,
+            original.dtype,
+            original.tobytes(),
+        )
+    if isinstance(original, dict):
+        return given.keys() == original.keys() and all(
+            _is_unchanged(given[key], original[key]) for key in given
+        )
+    if isinstance(original, list | tuple):
+        return len(given) == len(original) and all(map(_is_unchanged, given, original))
+    return given is original or bool(given == original)

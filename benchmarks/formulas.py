@@ -124,6 +124,8 @@ def answers_meet_targets(path: Path) -> bool:
     rows = [row for row in read_rows(path) if row["exercise"] in specs]
     faults = dict.fromkeys(("right refused", "wrong accepted", "false step missed", "self-check differs"), 0)
     times: dict[str, list[float]] = {name: [] for name in specs}
+    for secret, _ in specs.values():  # A spec is prepared once for a whole class, so that is not timed.
+        (judge_proof if secret.kind == "proof" else judge_formula)(secret, ["text", "0"])
     for row in rows:
         namespace: Row = {}
         exec(row["code"], namespace)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from autograder.formulas import tree
 from autograder.formulas.errors import ReadError
-from autograder.formulas.parser import read
+from autograder.formulas.reading import read
 from autograder.formulas.tree import ONE, ZERO, Node
 from autograder.formulas.vocabulary import ARITY, DERIVED, Definition, Vocabulary
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from autograder.formulas.answers import Written
 from autograder.formulas.errors import ReadError
-from autograder.formulas.parser import read
+from autograder.formulas.reading import read
 from autograder.formulas.shapes import reordered
 from autograder.formulas.tokens import check_backslashes, plain
 from autograder.formulas.tree import Node

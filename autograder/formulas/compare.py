@@ -13,7 +13,7 @@ from autograder.formulas import tree
 from autograder.formulas.balls import PRECISION, Evaluator, Value, affordable, precision
 from autograder.formulas.domains import Domain, DomainName, Point
 from autograder.formulas.exact import proves
-from autograder.formulas.parser import read, read_definitions
+from autograder.formulas.reading import read, read_definitions
 from autograder.formulas.space import Space, space_of
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary

@@ -18,8 +18,8 @@ from autograder.formulas.errors import ReadError
 from autograder.formulas.feedback import doubt_notes, number_maths, point_maths
 from autograder.formulas.fingerprints import FINE_BITS, Values, rounded
 from autograder.formulas.form import violations
-from autograder.formulas.parser import Reading, readings
 from autograder.formulas.printing import maths
+from autograder.formulas.reading import Reading, readings
 from autograder.formulas.space import space_of
 from autograder.formulas.specs import FormulaSpec
 from autograder.formulas.tree import Node

@@ -7,7 +7,7 @@ from autograder.formulas.chains import equated
 from autograder.formulas.compare import ORDINARY_SPAN, compare
 from autograder.formulas.dependence import Undecided
 from autograder.formulas.fingerprints import Values, rounded
-from autograder.formulas.form import resolved, violations
+from autograder.formulas.form import functions_in, resolved, violations
 from autograder.formulas.space import Space, space_of
 from autograder.formulas.specs import Form, FormulaSpec, KnownMistake, ProofSpec
 from autograder.formulas.steps import StepRule
@@ -90,6 +90,13 @@ def freeze_proof(
     )
     if not claims:
         raise ValueError("a proof needs a claim")
+    used = {name for claim in spec.claims for side in claim for name in functions_in(space.read(side))}
+    if undefined := sorted(
+        used & {"sigma", "logit", "odds"} - {form.name for form in space.vocabulary.definitions}
+    ):
+        raise ValueError(
+            f"give {undefined[0]} in `definitions`, or any true step about it would count as algebra"
+        )
     try:
         rule = StepRule(space, spec)
         trivial = [claim for claim in rule.claims if rule.objection(*claim) is None]

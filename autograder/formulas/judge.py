@@ -1,5 +1,6 @@
 """The judge's entry points. `described` comes from `runner.written.describe`, or from a forger."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from autograder.formulas.answers import Malformed, formula_from, steps_from
@@ -10,27 +11,24 @@ from autograder.formulas.proof_check import ProofCheck
 from autograder.formulas.specs import FormulaSpec, ProofSpec
 from autograder.results import Judgement, say
 
-_MALFORMED = Judgement(status="error", details=[say("formula-malformed", "bad")])
-
 
 def judge_formula(spec: FormulaSpec, described: object) -> Judgement:
     check = _formula_check(spec.model_dump_json())
-    try:
-        return check.judge(formula_from(described, check.space.vocabulary))
-    except ReadError as error:
-        return unreadable(error)
-    except Malformed:
-        return _MALFORMED
+    return _guarded(lambda: check.judge(formula_from(described, check.space.vocabulary)))
 
 
 def judge_proof(spec: ProofSpec, described: object) -> Judgement:
     check = _proof_check(spec.model_dump_json())
+    return _guarded(lambda: check.judge(steps_from(described, check.space.vocabulary)))
+
+
+def _guarded(judge: Callable[[], Judgement]) -> Judgement:
     try:
-        return check.judge(steps_from(described, check.space.vocabulary))
+        return judge()
     except ReadError as error:
         return unreadable(error)
     except Malformed:
-        return _MALFORMED
+        return Judgement(status="error", details=[say("formula-malformed", "bad")])
 
 
 @lru_cache(maxsize=128)

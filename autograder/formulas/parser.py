@@ -9,72 +9,28 @@
               | root ["[" sum "]"] bracket | "√" postfix | "d/dx" operand | "d" power "/dx"
               | function ["_" atom] {"'"} ["^" signed] (arguments | bare argument)
 
-Where people disagree on how far an operand reaches, as in `1/2x`, the parser notes a doubt. `readings`
-then also gives what the text means with each such doubt settled the other way.
+Where people disagree on how far an operand reaches, as in `1/2x`, the parser notes a doubt. It settles
+the doubts in `flipped` the unusual way.
 """
 
 import re
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
-from itertools import combinations
-from typing import NamedTuple
 
 from autograder.formulas import tree
 from autograder.formulas.errors import ReadError
 from autograder.formulas.functions import apply_function
-from autograder.formulas.leibniz import with_derivative_signs
-from autograder.formulas.tokens import CLOSERS, Scanner, Token
+from autograder.formulas.tokens import CLOSERS, Token
 from autograder.formulas.tree import Node
-from autograder.formulas.vocabulary import INVERSES, Definition, Vocabulary, canonical
+from autograder.formulas.vocabulary import INVERSES, Vocabulary
 
 MAX_NESTING = 50
-_REACHES = ("exponent", "divisor", "argument", "derivative", "mixed")
 _SIMPLE = ("number", "vulgar", "variable", "constant")
 _STARTS = (*_SIMPLE, "open", "function", "frac", "binom", "root", "√", "∛", "∜", "d/d", "d")
 _BRACKET_FUNCTIONS = {"⌊": "floor", "⌈": "ceil", "‹": "abs"}
 _ROOTS = {"√": 2, "∛": 3, "∜": 4}
 
 
-class Reading(NamedTuple):
-    node: Node
-    doubts: tuple[str, ...] = ()
-
-
-@lru_cache(maxsize=2048)
-def read(text: str, vocabulary: Vocabulary, flipped: tuple[str, ...] = ()) -> Reading:
-    scanner = Scanner(text, vocabulary)
-    parser = _Parser(text, with_derivative_signs(scanner.tokens), vocabulary, flipped)
-    node = parser.formula()
-    return Reading(node, tuple(dict.fromkeys(scanner.doubts + parser.doubts)))
-
-
-def readings(text: str, vocabulary: Vocabulary) -> Iterator[Reading]:
-    """The usual reading, and then any others that a person might have meant."""
-    usual = read(text, vocabulary)
-    yield usual
-    open_questions = [doubt for doubt in usual.doubts if doubt in _REACHES]
-    for count in range(1, len(open_questions) + 1):
-        for flipped in combinations(open_questions, count):
-            try:
-                yield Reading(read(text, vocabulary, flipped).node, usual.doubts)
-            except ReadError:
-                continue
-
-
-def read_definitions(texts: tuple[str, ...]) -> tuple[Definition, ...]:
-    """Each text is like `H(p) = ...`, and may use the functions defined before it."""
-    definitions: tuple[Definition, ...] = ()
-    for text in texts:
-        if not (match := re.fullmatch(r"\s*(\\?[^\W\d_]\w*)\s*\(([^()=]+)\)\s*:?=(.+)", text, re.DOTALL)):
-            raise ReadError("definition")
-        parameters = tuple(canonical(name) for name in match[2].split(","))
-        body = read(match[3], Vocabulary(parameters, definitions)).node
-        definitions += (Definition(canonical(match[1]), parameters, body),)
-    return definitions
-
-
-class _Parser:
+class Parser:
     def __init__(self, text: str, tokens: list[Token], vocabulary: Vocabulary, flipped: tuple[str, ...]):
         self.text, self.vocabulary, self.flipped = text, vocabulary, flipped
         self.tokens = [*tokens, Token("end", "", len(text.rstrip()))]

@@ -13,8 +13,8 @@ from autograder.formulas.dependence import Undecided
 from autograder.formulas.errors import ReadError
 from autograder.formulas.feedback import doubt_notes, number_maths, point_maths, unreadable
 from autograder.formulas.fingerprints import rounded
-from autograder.formulas.parser import Reading, readings
 from autograder.formulas.printing import maths
+from autograder.formulas.reading import Reading, readings
 from autograder.formulas.shapes import reordered
 from autograder.formulas.space import space_of
 from autograder.formulas.specs import ProofSpec

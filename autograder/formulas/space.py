@@ -10,7 +10,7 @@ from autograder.formulas import tree
 from autograder.formulas.balls import LARGEST_ARGUMENT, PRECISION, Evaluator, Value, affordable, magnitude
 from autograder.formulas.calculus import expand
 from autograder.formulas.domains import DomainName, Domains, Point, points, read_domains
-from autograder.formulas.parser import read, read_definitions
+from autograder.formulas.reading import read, read_definitions
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary
 

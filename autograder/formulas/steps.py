@@ -88,7 +88,20 @@ class StepRule:
 
     def _sides(self, line: Node, level: Level) -> set[tuple[int, int]]:
         """Which ends of which claims the line restates."""
-        return self._ends(level).get(unpadded(self._forms(line)[0], level), set())
+        found = unpadded(self._forms(line)[0], level)
+        while found.op in ("add", "mul"):
+            # A term that is 0 and a factor that is 1 are padding, whatever they look like.
+            rest = [arg for arg in found.args if not self._has_value(arg, int(found.op == "mul"))]
+            if len(rest) == len(found.args) or all(arg.rational is not None for arg in rest):
+                break
+            found = unpadded(tree.add(*rest) if found.op == "add" else tree.mul(*rest), level)
+        return self._ends(level).get(found, set())
+
+    def _has_value(self, node: Node, value: int) -> bool:
+        try:
+            return self.dependence.key(node) == value
+        except Undecided:
+            return False
 
     def _forms(self, line: Node) -> list[Node]:
         return self.definitions.writings(line) if self.intermediate else [line]

@@ -109,6 +109,7 @@ def a_proof(claim, **more):
         (lambda: formula("x", points=1, variables=X, definitions=["f = x"], en="Task"), "A definition looks"),
         (lambda: with_mistake("2x/2"), "equals the answer"),
         (lambda: a_proof("σ(x) = σ(-x)"), "does not hold"),
+        (lambda: a_proof("σ(-x) = 1-σ(x)"), "give sigma in `definitions`"),
         (lambda: a_proof("σ(x)"), "one equation"),
         (lambda: a_proof("x+1 = 1+x"), "bare claim would count"),
         (lambda: a_proof("f(x) = x", definitions=["f(u) = u", "f(u) = 2u"]), "does not agree"),

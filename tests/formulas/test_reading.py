@@ -4,8 +4,8 @@ import pytest
 
 from autograder import compare_formulas
 from autograder.formulas import ReadError
-from autograder.formulas.parser import read, readings
 from autograder.formulas.printing import text
+from autograder.formulas.reading import read, readings
 from autograder.formulas.vocabulary import Vocabulary
 
 NAMES = Vocabulary(("a", "b", "p", "x", "y", "theta", "m_1", "x_12", "lambda"))

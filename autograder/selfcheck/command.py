@@ -57,8 +57,8 @@ def check_once(request: Request) -> bool:
 
 def check_on_each_save(request: Request) -> bool:
     """Until Ctrl-C. Returns whether everything passed the last time."""
-    from autograder.engine import warm_up
     from autograder.report.text import message_text
+    from autograder.selfcheck.files import try_warm_up
     from autograder.selfcheck.terminal import echo
     from autograder.selfcheck.watching import saves
 
@@ -66,8 +66,7 @@ def check_on_each_save(request: Request) -> bool:
     if not request.as_json:
         echo(message_text(say("check-starting"), release.language))
     with suppress(KeyboardInterrupt), warm_launcher(release.checks) as launcher:
-        with suppress(ImportError):
-            warm_up(release.checks)
+        try_warm_up(release.checks)
         for _ in saves(request.folder):
             passed = False
             try:

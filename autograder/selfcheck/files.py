@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -49,8 +50,14 @@ def _warm_up_meanwhile(checks: Checks, program: Program, only: Collection[str] |
     """To explain a wrong training loop the judge needs PyTorch. It can load that while the runner does."""
     loops = [c.id for c in checks.exercises if c.spec.kind == "training" and (only is None or c.id in only)]
     cells = [cell for cell in program.cells if any(name in cell.source for name in loops)]
-    if "torch" not in sys.modules and attempted(cells, loops) and find_spec("torch"):
-        threading.Thread(target=warm_up, args=[checks]).start()
+    if "torch" not in sys.modules and attempted(cells, loops):
+        threading.Thread(target=try_warm_up, args=[checks]).start()
+
+
+def try_warm_up(checks: Checks) -> None:
+    """If PyTorch is missing or broken, the answers that need it will say so."""
+    with suppress(Exception):
+        warm_up(checks)
 
 
 def _submission(release: Release, file: Path | None) -> Submission:

@@ -5,8 +5,9 @@ import select
 import signal
 import sys
 
+# os.register_at_fork stays, since PyTorch goes by the name of the platform in calling it.
 for module, names in [
-    (os, "fork forkpty register_at_fork killpg setsid getpgid geteuid sched_getaffinity mkfifo"),
+    (os, "fork forkpty killpg setsid getpgid geteuid sched_getaffinity mkfifo"),
     (select, "poll epoll"),
     (signal, "alarm setitimer SIGALRM SIGXCPU"),
 ]:

@@ -203,7 +203,7 @@ def status(data: Path | None, course_folder: Path | None) -> None:
     click.echo(
         f"\nAttempts: {Attempt.objects.count()}, waiting: {Attempt.objects.filter(queued=True).count()}"
     )
-    counts = (f"{Delivery.objects.filter(state=state).count()} {state}" for state in Delivery.State)
+    counts = (f"{Delivery.objects.filter(state=state).count()} {state}" for state in Delivery.State.values)
     click.echo(f"Scores: {', '.join(counts)}")
 
 

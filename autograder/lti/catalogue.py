@@ -1,15 +1,19 @@
 """The course's assignments as the service offers them. They are read once, when it starts."""
 
 import io
+import pickle
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
+from pathlib import Path
 
 from autograder.config import Config
 from autograder.course import Course
 from autograder.course.release import release_files
 from autograder.engine import Checks
 from autograder.errors import UsageError
+from autograder.files import write_atomically
 from autograder.results import LANGUAGES, Language
 
 
@@ -45,16 +49,26 @@ class Catalogue:
         return f"{moment.astimezone(self.zone(assignment)):%Y-%m-%d %H:%M %Z}"
 
 
-def read_catalogue(course: Course) -> Catalogue:
+def read_catalogue(course: Course, cache: Path) -> Catalogue:
+    """`cache` is a private folder. With it a restart need not run the references again."""
     if not course.names():
         raise UsageError(f"{course.root} has no assignment under reference/.")
-    offers = {
-        name: Offer(
-            course.checks(name), {language: _downloads(course, name, language) for language in LANGUAGES}
-        )
-        for name in course.names()
-    }
-    return Catalogue(course.config, offers)
+    return Catalogue(
+        course.config, {name: _offer(course, name, cache / f"{name}.pickle") for name in course.names()}
+    )
+
+
+def _offer(course: Course, name: str, file: Path) -> Offer:
+    source = f"{course.digest(name)} {course.config.language}\n".encode()
+    # Whatever is wrong with the file, making the offer afresh mends it.
+    with suppress(Exception), file.open("rb") as stored:
+        if stored.readline() == source:
+            return pickle.load(stored)
+    offer = Offer(
+        course.checks(name), {language: _downloads(course, name, language) for language in LANGUAGES}
+    )
+    write_atomically(file, source + pickle.dumps(offer))
+    return offer
 
 
 def _downloads(course: Course, name: str, language: Language) -> dict[str, bytes]:

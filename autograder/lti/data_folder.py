@@ -56,13 +56,13 @@ class DataFolder:
     def open(cls, path: Path) -> Self:
         """Makes the folder if need be, and closes it to other users and to git."""
         folder = cls(path.resolve())
-        os.umask(0o077)
         try:
             folder.path.mkdir(parents=True, exist_ok=True)
             others = [e for e in folder.path.iterdir() if e.name[0] != "." and e.name != "lost+found"]
             if others and not folder._options_file.exists():
                 raise UsageError(f"{folder.path} holds other files. Give --data a folder of its own.")
             folder.path.chmod(0o700)
+            os.umask(0o077)
             with folder.setting_up():
                 if not folder._options_file.exists():
                     write_atomically(folder.path / ".gitignore", "*\n")
@@ -107,7 +107,7 @@ class DataFolder:
         return Keys(key, public, secret_file.read_text())
 
     def setting_up(self) -> FileLock:
-        return FileLock(self.path / ".setup.lock")
+        return FileLock(self.path / ".setup.lock", mode=0o600)
 
     @contextmanager
     def serving(self) -> Iterator[None]:

@@ -57,7 +57,8 @@ class Gradebook(ServiceConnector):
         return self.make_service_request([scope], url, **options)
 
     def _list(self, scope: str, url: str | None, kind: str) -> list[dict[str, Any]]:
-        entries, seen = [], set()
+        entries: list[dict[str, Any]] = []
+        seen = set()
         while url and url not in seen:
             seen.add(url)
             page = self._call(scope, url, accept=_MEDIA.format(kind))

@@ -45,6 +45,8 @@ class Grader:
         return True
 
     def _start(self) -> None:
+        if not Attempt.objects.filter(queued=True).exists():
+            return
         offers = catalogue().offers
         queued = (
             Attempt.objects.filter(queued=True, student__activity__assignment__in=list(offers))

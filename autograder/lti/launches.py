@@ -67,7 +67,7 @@ class Login:
 
     def authorisation_url(self, hints: dict[str, str]) -> str:
         platform = Platform.objects.get(pk=self.platform_id)
-        query = {
+        query: dict[str, str] = {
             "scope": "openid",
             "response_type": "id_token",
             "response_mode": "form_post",
@@ -103,7 +103,8 @@ def verify(request: HttpRequest, login: Login) -> tuple[Platform, dict[str, Any]
     if not login.began_in(request):
         raise _refused("the login did not begin in this browser, or is already used")
     platform = Platform.objects.get(pk=login.platform_id)
-    launch = _Launch(request, _OnePlatform(platform), requests_session=LmsSession())
+    conf = _OnePlatform(platform)  # type: ignore[abstract]  # deployments are checked below
+    launch = _Launch(request, conf, requests_session=LmsSession())
     try:
         launch.set_auto_validation(False).validate_jwt_format().validate_registration()
         claims: dict[str, Any] = dict(launch.validate_jwt_signature().validate_message().get_launch_data())

@@ -39,6 +39,8 @@ class Outbox:
         Delivery.objects.filter(state=State.PENDING).update(due_at=timezone.now())
 
     def step(self) -> None:
+        if not _due().exists():
+            return
         for platform in Platform.objects.filter(pk__in=_due().values("student__activity__platform")):
             if platform.pk not in self._couriers:
                 self._couriers[platform.pk] = Courier(platform)

@@ -49,6 +49,6 @@ def registration_of(platform: Platform) -> Registration:
         .set_auth_token_url(platform.token_url)
         .set_auth_audience(platform.audience)
         .set_key_set_url(platform.jwks_url)
-        .set_tool_private_key(site().keys.private)
+        .set_tool_private_key(site().keys.private)  # type: ignore[arg-type]  # parsed once, not for each token
         .set_tool_public_key(site().keys.public)
     )

@@ -30,7 +30,7 @@ from autograder.lti.standing import apply_changed_rules
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.2
 _RETRY_SECONDS = 3
 _GRACE_SECONDS = 10
 
@@ -53,7 +53,7 @@ def run(
     **grading: Any,
 ) -> None:
     """Until SIGTERM or SIGINT. `grading` goes to `open_executor`."""
-    offer_catalogue(read_catalogue(course))
+    offer_catalogue(read_catalogue(course, folder.path / "cache"))
     apply_changed_rules()
     server = _WebServer(listener.detach())
     # Neither a connection nor a thread may exist at the fork.

@@ -16,6 +16,7 @@ from autograder.lms.download import (
     HandIn,
     Member,
     Request,
+    is_same_name,
     label,
     outnumber,
 )
@@ -82,8 +83,9 @@ def _look_like_ids(files: list[_FileName]) -> bool:
     )
 
 
-def _letters(name: str) -> list[str]:
-    return sorted(filter(str.isalnum, folded(name)))
+def _is_posting(row: Row, points: Row) -> bool:
+    """Canvas has several wordings for its row of posting policies, which it puts above the maxima."""
+    return row.line < points.line or all(folded(cell) in _POSTING for cell in row.cells)
 
 
 def _words(title: str) -> str:
@@ -141,7 +143,7 @@ class Canvas(Download):
         return _likeliest(known or readings)
 
     def _is_own(self, user: str, name: str) -> bool:
-        return _letters(name) == _letters(self._roster[user].name)
+        return is_same_name(name, self._roster[user].name)
 
     def _remark_on_groups(self) -> None:
         if not self.table:
@@ -177,8 +179,8 @@ class Canvas(Download):
         self._mark = decimal_mark((row.cells[self._column] for row in (points, *table.rows)), ".")
         students = []
         for row in table.rows:
-            if all(folded(cell) in _POSTING for cell in row.cells):
-                row.cells[:] = [_POSTING[folded(cell)] for cell in row.cells]
+            if not any(cell.strip() for cell in row.cells[: user + 1]) and _is_posting(row, points):
+                row.cells[:] = [_POSTING.get(folded(cell), cell) for cell in row.cells]
             elif row is not points:
                 students.append(row)
         for number, row in table.by_id(students, user).items():
@@ -193,9 +195,14 @@ class Canvas(Download):
             [i for i, m in columns.items() if wanted in (_words(m["id"]), _words(m[0]))],
             [i for i, m in columns.items() if wanted == _words(m["title"])],
             [i for i, m in columns.items() if wanted in _words(m["title"])],
-            [] if self.request.column else list(columns),
         ]
         found = next(filter(None, choices), [])
+        if not found and not self.request.column and len(found := list(columns)) == 1:
+            self.remark(
+                f"The grades are in the export's only assignment, though its title does not say"
+                f" {self.request.assignment}. Check that it is the right one, since an unpublished one is not exported",
+                table.header[found[0]],
+            )
         if len(found) == 1:
             return found[0]
         if not columns:

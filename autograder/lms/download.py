@@ -10,7 +10,7 @@ from autograder.config import Limits
 from autograder.errors import UsageError
 from autograder.lms.archive import Entry
 from autograder.lms.reading import read_submission
-from autograder.lms.table import Row, Table
+from autograder.lms.table import Row, Table, folded
 from autograder.results import Result, say
 from autograder.submissions.model import LazySubmission, Submission
 
@@ -69,6 +69,11 @@ class HandIn:
 
 def label(someone: HandIn | Member) -> str:
     return f"{someone.name} ({someone.id})" if someone.name else someone.id
+
+
+def is_same_name(one: str, other: str) -> bool:
+    """A file's name may have another order and no punctuation. For warnings, since only ids match people."""
+    return sorted(filter(str.isalnum, folded(one))) == sorted(filter(str.isalnum, folded(other)))
 
 
 def printable(line: str) -> str:

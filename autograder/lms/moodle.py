@@ -5,7 +5,17 @@ from collections import Counter
 from typing import NamedTuple
 
 from autograder.lms.archive import Entry, by_top
-from autograder.lms.download import FEEDBACK, GRADES, Download, HandIn, Member, Request, label, outnumber
+from autograder.lms.download import (
+    FEEDBACK,
+    GRADES,
+    Download,
+    HandIn,
+    Member,
+    Request,
+    is_same_name,
+    label,
+    outnumber,
+)
 from autograder.lms.table import Table, decimal_mark, folded, read_number, read_table, scaled
 from autograder.lms.wording import comment_html
 from autograder.results import Result
@@ -14,6 +24,7 @@ _NAME = re.compile(
     r"(?P<place>(?P<name>.*?)(?:_(?P<number>[0-9]+))?)_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?"
 )
 _LATE = re.compile(r"\b(late|zu spät)\b")
+_HIDDEN = re.compile("Participant|Teilnehmer")
 _DRAFT = ("draft", "entwurf")
 
 
@@ -110,9 +121,7 @@ class Moodle(Download):
         if (group := table.column(titles.group)) is not None:
             self._match_teams(group)
         else:
-            members = {member.id: [member] for member in self.members}
-            for hand_in in self.hand_ins:
-                hand_in.members = members.get(hand_in.id, [])
+            self._match_people()
         for hand_in in self.graded if status is not None else ():
             states = [folded(member.row.cells[status or 0]) for member in hand_in.members]
             hand_in.is_late = any(map(_LATE.search, states))
@@ -144,6 +153,19 @@ class Moodle(Download):
         for row in table.rows:
             if "," in row.cells[self._grade] and (grade := read_number(row.cells[self._grade])) is not None:
                 row.cells[self._grade] = str(grade)
+
+    def _match_people(self) -> None:
+        members = {member.id: member for member in self.members}
+        for hand_in in self.hand_ins:
+            if not (member := members.get(hand_in.id)):
+                continue
+            hand_in.members = [member]
+            if member.name and not (_HIDDEN.match(hand_in.name) or is_same_name(hand_in.name, member.name)):
+                self.remark(
+                    "Matched by number, but the names differ. If these are groups, DO NOT UPLOAD: their numbers are"
+                    f' not participants\', and the worksheet needs its column "{self._titles.group}"',
+                    f"{hand_in.name} in the row of {label(member)}",
+                )
 
     def _match_teams(self, column: int) -> None:
         """A folder's number is now the group's, which the worksheet lacks and a participant may share."""

@@ -5,7 +5,7 @@ import re
 
 from autograder.i18n import format_points
 from autograder.report.text import details_text, message_text, words_text
-from autograder.results import NEEDS_A_PERSON, ExerciseResult, Hint, Message, Result, say
+from autograder.results import NEEDS_A_PERSON, Example, ExerciseResult, Hint, Message, Result, Traceback, say
 
 _LONGEST_REASON = 400
 _FORMULA_AFTER_SEMICOLON = re.compile(r"(?<=;)[\s=+\-@＝＋－＠]+")
@@ -48,9 +48,14 @@ def comment_html(result: Result) -> str:
 
 def _reason(exercise: ExerciseResult, result: Result) -> str:
     sentences = [d for d in exercise.details if isinstance(d, Message | Hint) and d not in result.notes]
-    # What ends in a colon leads on to an example or a traceback, which only the page shows.
+    # What ends in a colon leads on to an example or a traceback, which is shown only for want of words.
     lines = details_text(sentences, result.language).splitlines()
     text = " ".join(re.sub(r"(^|(?<=[.!?] ))[^.!?]*:$", "", line) for line in lines)
+    if not text.strip():
+        evidence = [d for d in exercise.details if isinstance(d, Example | Traceback)]
+        text = "; ".join(
+            " ".join(line.split()) for line in details_text(evidence, result.language).splitlines()
+        )
     return text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + " …"
 
 

@@ -33,6 +33,19 @@ def test_semicolons_decimal_commas_and_other_case(trip):
     assert trip(FILES, to_csv(sheet, delimiter=";", lineterminator="\r\n")).grades == clean
 
 
+def test_any_posting_policy_is_kept(trip):
+    sheet = gradebook(*PEOPLE)
+    sheet[1][5] = "Manual Posting (scores hidden from instructors)"
+    done = trip(FILES, sheet)
+    assert done.grades[:3] == sheet[:3] and grades(done) == ["10.00", "30.00", ""]
+
+
+@pytest.mark.parametrize(("title", "listed"), [("Quiz (70)", ["Quiz (70)"]), ("HW: Starter (70)", [])])
+def test_an_only_column_of_another_title_is_pointed_out(trip, title, listed):
+    done = trip(FILES, gradebook(*PEOPLE, columns=[title], points=["3"]))
+    assert grades(done, 5) == ["1.00", "3.00", ""] and done.listed("only assignment") == listed
+
+
 def test_an_export_with_separate_first_and_last_names(trip):
     sheet = [
         ["LastName", "FirstName", "ID", "Section", "Starter (71)"],

@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 
 from autograder.errors import UsageError
-from autograder.results import ExerciseResult, Result, say
+from autograder.results import Example, ExerciseResult, Result, Traceback, say
 from tests.lms.samples import (
     COMMENT,
     ENGLISH,
@@ -174,6 +174,24 @@ def test_without_a_worksheet_earlier_grades_are_removed_and_teams_are_mentioned(
     done = trip(NAMESAKES)
     assert sorted(path.name for path in done.folder.iterdir()) == ["feedback.zip", "steps.txt"]
     assert "does not say who is in a group" in (done.folder / "steps.txt").read_text()
+
+
+def test_a_name_that_is_not_the_rows_is_pointed_out(trip):
+    files = {moodle("Group 1", 11): "3", moodle("Ada ONeil", 12): "3", moodle("Participant", 13): "3"}
+    sheet = [ENGLISH, english_row(11, "Ben"), english_row(12, "O'Neil, Ada"), english_row(13, "Cem")]
+    assert trip(files, sheet).listed("names differ") == ["Group 1 in the row of Ben (11)"]
+
+
+def test_without_a_hint_the_comment_gives_the_failing_case(trip):
+    def result_of(submission):
+        details = [Example(call="f(1)", expected="2", actual="3"), Traceback(frames=[], error="KeyError: 1")]
+        exercise = ExerciseResult(id="a", status="failed", score=0, max_score=3, details=details)
+        return Result(
+            assignment="starter", student=submission.student, score=0, max_score=3, exercises=[exercise]
+        )
+
+    comment = trip(NAMESAKES, [ENGLISH, english_row(11, "A")], result_of).grades[1][COMMENT]
+    assert "Call: f(1); Expected: 2; Yours: 3; KeyError: 1" in comment
 
 
 def test_a_students_text_stays_text_in_the_comment(trip):

@@ -32,7 +32,9 @@ def _open_folder(data: Path | None, course_folder: Path | None, *, create: bool)
     if sys.platform == "win32":
         raise UsageError("`autograder serve` does not run on Windows. Use Linux.")
     if not all(map(find_spec, ("django", "gunicorn", "psycopg", "pylti1p3"))):
-        raise UsageError("`autograder serve` needs the extra `lti`: pip install 'sigmagrade[lti]'")
+        raise UsageError(
+            "`autograder serve` needs the extra `lti`. In sigmagrade's source folder, run: pip install '.[lti]'"
+        )
     from autograder.course import Course
     from autograder.lti.data_folder import DEFAULT_NAME, DataFolder
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.config import Config
 from autograder.course import Course
 from autograder.course.release import release_files
+from autograder.course.wheel import build_wheel
 from autograder.engine import Checks
 from autograder.errors import UsageError
 from autograder.files import write_atomically
@@ -20,7 +21,8 @@ from autograder.results import LANGUAGES, Language
 @dataclass(frozen=True)
 class Offer:
     checks: Checks
-    downloads: dict[Language, dict[str, bytes]]
+    files: dict[Language, dict[str, bytes]]
+    """The sheet and the public checks, by name."""
 
     @property
     def points(self) -> dict[str, float]:
@@ -35,6 +37,8 @@ class Offer:
 class Catalogue:
     config: Config
     offers: dict[str, Offer]
+    wheel: dict[str, bytes]
+    """By its name: the package that students install for the self-check."""
 
     @property
     def upload_bytes(self) -> int:
@@ -48,14 +52,22 @@ class Catalogue:
     def clock(self, assignment: str, moment: datetime) -> str:
         return f"{moment.astimezone(self.zone(assignment)):%Y-%m-%d %H:%M %Z}"
 
+    def archive(self, assignment: str, language: Language) -> bytes:
+        """All that a student needs, as a ZIP file."""
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for file, content in (self.offers[assignment].files[language] | self.wheel).items():
+                archive.writestr(f"{assignment}/{file}", content)
+        return packed.getvalue()
+
 
 def read_catalogue(course: Course, cache: Path) -> Catalogue:
     """`cache` is a private folder. With it a restart need not run the references again."""
     if not course.names():
         raise UsageError(f"{course.root} has no assignment under reference/.")
-    return Catalogue(
-        course.config, {name: _offer(course, name, cache / f"{name}.pickle") for name in course.names()}
-    )
+    offers = {name: _offer(course, name, cache / f"{name}.pickle") for name in course.names()}
+    wheel = build_wheel(cache)
+    return Catalogue(course.config, offers, {wheel.name: wheel.read_bytes()})
 
 
 def _offer(course: Course, name: str, file: Path) -> Offer:
@@ -64,19 +76,11 @@ def _offer(course: Course, name: str, file: Path) -> Offer:
     with suppress(Exception), file.open("rb") as stored:
         if stored.readline() == source:
             return pickle.load(stored)
-    offer = Offer(
-        course.checks(name), {language: _downloads(course, name, language) for language in LANGUAGES}
-    )
+    offer = Offer(course.checks(name), {language: _files(course, name, language) for language in LANGUAGES})
     write_atomically(file, source + pickle.dumps(offer))
     return offer
 
 
-def _downloads(course: Course, name: str, language: Language) -> dict[str, bytes]:
-    files = release_files(
-        replace(course, config=course.config.model_copy(update={"language": language})), name
-    )
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for file, content in files.items():
-            archive.writestr(f"{name}/{file}", content)
-    return {**files, f"{name}.zip": packed.getvalue()}
+def _files(course: Course, name: str, language: Language) -> dict[str, bytes]:
+    config = course.config.model_copy(update={"language": language})
+    return release_files(replace(course, config=config), name)

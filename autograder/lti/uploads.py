@@ -77,7 +77,7 @@ def _checked_name(name: str, content: bytes, assignment: str) -> str:
         raise Refusal(400, "lti-wrong-type", file=name)
     if not content.strip():
         raise Refusal(400, "lti-empty", file=name)
-    if any(content in files.values() for files in catalogue().offers[assignment].downloads.values()):
+    if any(content in files.values() for files in catalogue().offers[assignment].files.values()):
         raise Refusal(400, "lti-untouched", file=name)
     try:
         choose_program({name: content}, (), {})

@@ -5,7 +5,7 @@ from tests.lti.lms import INSTRUCTOR, Lms
 from tests.lti.service import Service, Visitor
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def service(tmp_path_factory):
     """Tests share it, and each makes its own activities."""
     course = make_course(
@@ -27,12 +27,12 @@ def _registered(service, flavour):
     lms.stop()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def moodle(service):
     yield from _registered(service, "moodle")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def canvas(service):
     yield from _registered(service, "canvas")
 

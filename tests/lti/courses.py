@@ -11,7 +11,8 @@ _SLOPE, _WRONG_SLOPE = 'error_slope = "2w - 6"\n', 'error_slope = "2w"\n'
 _MEAN = "def mean_squared_error(p, t):\n    return ((p - t) ** 2).mean()\n"
 _SUM = "def mean_squared_error(p, t):\n    return ((p - t) ** 2).sum()\n"
 WORTH = {3: _SLOPE + _MEAN, 2: _WRONG_SLOPE + _MEAN, 1: _SLOPE + _SUM, 0: _WRONG_SLOPE + _SUM}
-UNDECIDED = 'error_slope = "2w - 6 + 1/9^9^9^9"\n'
+# It differs from the solution by less than the check can resolve, which gives `review`.
+UNDECIDED = 'error_slope = "2w - 6 + exp(-10^6)"\n'
 UNDECIDED_AND_2 = UNDECIDED + _MEAN
 
 DOUBLE = "def double(x):\n    return 2 * x\n"

@@ -157,7 +157,8 @@ class Visitor:
 
     def page_of(self, name):
         """From the class table."""
-        return re.search(rf'href="([^"]*/students/\d+/)">{re.escape(html.escape(name))}<', self.get().text)[1]
+        links = re.findall(r'href="([^"]*/students/\d+/)">([^<]*)<', self.get().text)
+        return urljoin(self.home, {html.unescape(text): path for path, text in links}[name])
 
 
 def postgres_programs():

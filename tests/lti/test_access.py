@@ -183,7 +183,7 @@ def test_pages_run_only_our_scripts_and_are_framed_only_by_their_lms(moodle, act
 
 def test_what_people_type_stays_text(moodle, activity):
     link, _, tutor = activity()
-    name = '=1+1<img src="x">'
+    name = '=1+1</title><img src="x">'
     eve = Visitor(moodle, link, "eve", name=name)
     eve.launch()
     attempt = eve.hand_in('error_slope = "<img src=x>"', "<img src=x>.py")

@@ -88,4 +88,4 @@ def test_a_folder_with_other_files_is_not_made_the_data_folder(service):
 def test_a_missing_extra_is_named(service, monkeypatch):
     monkeypatch.setitem(sys.modules, "gunicorn", None)
     done = CliRunner().invoke(main, ["serve", "--course", service.course])
-    assert done.exit_code == 1 and "pip install 'sigmagrade[lti]'" in done.output
+    assert done.exit_code == 1 and "pip install '.[lti]'" in done.output

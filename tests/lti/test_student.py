@@ -18,6 +18,8 @@ def test_the_downloaded_notebook_is_filled_in_graded_and_its_score_rescaled_by_t
     link, ada, _ = activity(maximum=100)
     archive = zipfile.ZipFile(io.BytesIO(ada.get("sheet/starter.zip").content))
     assert {"starter/starter.ipynb", "starter/starter.py", "starter/checks.json"} <= set(archive.namelist())
+    (wheel,) = (name for name in archive.namelist() if name.endswith(".whl"))
+    assert "autograder/cli/check.py" in zipfile.ZipFile(archive.open(wheel)).namelist()
     assert b"2(w - 3)" not in archive.read("starter/starter.py")
     notebook = ada.get("sheet/starter.ipynb").json()
     next(cell for cell in notebook["cells"] if cell["id"] == "answer-error_slope")["source"] = WORTH[1]

@@ -8,10 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from autograder.lti.models import Attempt, Grading
+from autograder.lti.site import catalogue
 from autograder.lti.standing import decided
 from autograder.lti.web.pages import download, page, render
 from autograder.lti.web.visits import Visit, visited_by
-from autograder.results import Message, say
+from autograder.results import Message, Result, say
 
 _NOTICES = ("received", "same-file", "saved", "regrading", "resending")
 _ASSETS = {"lti.css": "text/css; charset=utf-8", "lti.js": "text/javascript; charset=utf-8"}
@@ -48,7 +49,9 @@ def asset(request: HttpRequest, name: str) -> HttpResponse:
 @require_safe
 @visited_by("anyone")
 def sheet(request: HttpRequest, visit: Visit, name: str) -> HttpResponse:
-    files = visit.offer.downloads[visit.language]
+    assignment, files = visit.activity.assignment, visit.offer.files[visit.language]
+    if name == f"{assignment}.zip":
+        return download(name, catalogue().archive(assignment, visit.language))
     if name not in files:
         raise Http404
     return download(name, files[name])
@@ -85,7 +88,10 @@ def attempt_page(request: HttpRequest, visit: Visit, attempt: Attempt, **context
     except LookupError:
         if result is None:
             raise
-        # An older version's findings may cite texts that are gone. Its scores stand all the same.
-        exercises = [exercise.model_copy(update={"details": []}) for exercise in result.exercises]
-        bare = result.model_copy(update={"exercises": exercises, "notes": [say("lti-findings-gone")]})
-        return page(request, "attempt.html", result=bare, **context)
+        return page(request, "attempt.html", result=without_findings(result), **context)
+
+
+def without_findings(result: Result) -> Result:
+    """An older version's findings may cite texts that are gone. Its scores stand all the same."""
+    exercises = [exercise.model_copy(update={"details": []}) for exercise in result.exercises]
+    return result.model_copy(update={"exercises": exercises, "notes": [say("lti-findings-gone")]})

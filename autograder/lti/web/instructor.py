@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.db.models import Count, F, Q
@@ -13,7 +14,7 @@ from autograder.batch.spreadsheet import grades_csv
 from autograder.lti.models import Delivery, Student
 from autograder.lti.site import catalogue
 from autograder.lti.standing import decided
-from autograder.lti.web.common import notice_of
+from autograder.lti.web.common import notice_of, without_findings
 from autograder.lti.web.guard import content_policy
 from autograder.lti.web.pages import download, page
 from autograder.lti.web.student import overview
@@ -84,13 +85,17 @@ def _results(visit: Visit) -> Iterator[Result]:
 def report(request: HttpRequest, visit: Visit) -> HttpResponse:
     numbers = dict(visit.students.values_list("user_id", "pk"))
     nonce = secrets.token_urlsafe(16)
-    html = class_report(
-        (result for result in _results(visit) if result.student in numbers),
-        lambda result: f"{visit.home}students/{numbers[result.student]}/",
-        visit.language,
+    write = partial(
+        class_report,
+        link=lambda result: f"{visit.home}students/{numbers[result.student]}/",
+        language=visit.language,
         nonce=nonce,
         back=(visit.home, say("lti-back-to-class")),
     )
+    try:
+        html = write(_results(visit))
+    except LookupError:
+        html = write(map(without_findings, _results(visit)))
     return HttpResponse(
         html, headers={"Content-Security-Policy": content_policy(request, f"'nonce-{nonce}'")}
     )

@@ -1,12 +1,14 @@
 """Who is asking. A launch leaves a signed cookie that is good for one activity, so that tabs do not mix."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import wraps
 from typing import Any, Literal
 
 from django.core import signing
+from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -77,14 +79,30 @@ def visited_by(who: Literal["anyone", "student", "instructor"]) -> Callable[[Vie
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(request: HttpRequest, activity_id: int, **arguments: Any) -> HttpResponse:
-            visit = _visit(request, activity_id)
-            if who != "anyone" and visit.is_instructor != (who == "instructor"):
-                raise Refusal(403, f"lti-only-{who}s")
-            return view(request, visit, **arguments)
+            with nullcontext() if request.method == "POST" else _snapshot():
+                visit = _visit(request, activity_id)
+                if who != "anyone" and visit.is_instructor != (who == "instructor"):
+                    raise Refusal(403, f"lti-only-{who}s")
+                return view(request, visit, **arguments)
 
         return checked
 
     return decorate
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """A page shows one moment, though a result may be stored between two of its queries.
+
+    Django's `atomic` would take SQLite's write lock, and give no snapshot in PostgreSQL.
+    """
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    try:
+        yield
+    finally:
+        connection.rollback()
 
 
 def _visit(request: HttpRequest, activity_id: int) -> Visit:

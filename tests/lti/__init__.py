@@ -1,0 +1,1 @@
+"""A package, so that the shared service ends with these tests and not with the whole run."""

@@ -39,11 +39,9 @@ def coefficients(x: np.ndarray, outputs: np.ndarray, activation: str) -> np.ndar
     known = np.isfinite(scores)
     if not np.isfinite(wanted).all() or np.abs(wanted).max() > 1e30:
         return None
-    weighted = known[..., None] * design
-    normal = np.einsum("skni,nj->skij", weighted, design) + 1e-10 * np.eye(design.shape[1])
-    fitted = np.linalg.solve(
-        normal, np.einsum("skni,skn->ski", weighted, np.where(known, scores, 0))[..., None]
-    )[..., 0]
+    # Least squares for each column, over the rows whose score is known.
+    normal = (known[..., None, :] * design.T) @ design + 1e-10 * np.eye(design.shape[1])
+    fitted = np.linalg.solve(normal, (np.where(known, scores, 0) @ design)[..., None])[..., 0]
     # A column with too few recoverable scores fixes no map; it counts neither for nor against.
     determined = known.sum(-1) > 2 * design.shape[1]
     errors = np.abs(forward(fitted @ design.T) - wanted) / (1 + np.abs(wanted))
@@ -52,7 +50,7 @@ def coefficients(x: np.ndarray, outputs: np.ndarray, activation: str) -> np.ndar
 
 def fault(x: np.ndarray, outputs: np.ndarray, activation: str, parameter_count: int) -> str | None:
     """`outputs` come from random parameters, of which the third set is the mean of the first two."""
-    if np.allclose(outputs.sum(-1), 1, atol=1e-4):
+    if (np.abs(outputs.sum(-1) - 1) <= 1e-4).all():
         return "softmax_output"
     fitted = coefficients(x, outputs, activation)
     outputs_count, free = outputs.shape[2], (x.shape[1] + 1) * outputs.shape[2]
@@ -60,7 +58,7 @@ def fault(x: np.ndarray, outputs: np.ndarray, activation: str, parameter_count: 
         return _other_map(x, outputs, activation, has_more=parameter_count > free)
     changes = fitted[1:] - fitted[0]
     if _rank(changes) == free:
-        is_one_layer = np.allclose(fitted[2], (fitted[0] + fitted[1]) / 2, atol=1e-2)
+        is_one_layer = np.abs(fitted[2] - (fitted[0] + fitted[1]) / 2).max() <= 1e-2
         return None if is_one_layer or parameter_count <= free + outputs_count else "hidden_layer"
     weights_are_free = _rank(changes[..., :-1]) == free - outputs_count
     if weights_are_free and np.abs(fitted[..., -1]).max() < 1e-3:

@@ -14,6 +14,7 @@ import autograder
 from autograder.config import CONFIG_NAME, EXAMPLE_SEED, Config
 from autograder.course.settings import read_config, suggestion
 from autograder.errors import UsageError
+from autograder.runner.eager import defer_compiler
 
 if TYPE_CHECKING:
     from autograder.course.assignment import Assignment
@@ -91,6 +92,7 @@ class Course:
     def checks(self, name: str) -> Checks:
         """With the hidden cases. This runs the reference, so do it once for a class."""
         digest = self.digest(self.resolve(name))
+        defer_compiler()
         gc.disable()  # importing PyTorch takes a third longer with collections that find nothing
         try:
             checks = self.assignment(name).freeze(self.config, self.config.secret_seed)

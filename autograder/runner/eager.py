@@ -1,4 +1,4 @@
-"""Spares a cold process the import of PyTorch's compiler, which takes nearly as long as PyTorch's own.
+"""Spares a process the import of PyTorch's compiler, which takes nearly as long as PyTorch's own.
 
 Every optimiser imports it, only to tell it which code not to compile. Any other use loads the real one.
 """
@@ -14,7 +14,7 @@ _COMPILER = "torch._dynamo"
 
 
 def defer_compiler() -> None:
-    if _COMPILER not in sys.modules:
+    if _COMPILER not in sys.modules and not any(isinstance(finder, _Deferral) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Deferral())
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from autograder.errors import UsageError
+from autograder.runner.eager import defer_compiler
 
 _STANDARD = "collections copy dataclasses decimal fractions functools itertools random statistics typing"
 
@@ -24,6 +25,7 @@ def warm_up(libraries: Sequence[str], announce: Callable[[str], object] = lambda
             except (Exception, SystemExit) as error:
                 raise missing_library(library, f"{type(error).__name__}: {error}"[:1000]) from error
         announce("warming up the libraries")
+        defer_compiler()
         for name in _STANDARD.split():
             import_module(name)
         listed = {library.partition(".")[0] for library in libraries}

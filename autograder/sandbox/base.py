@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from autograder.config import Limits
 
 RUNNER = "autograder.runner.main:serve"
-WARM_GRACE_SECONDS = 3.0
+WARM_GRACE_SECONDS = 6.0
 COLD_GRACE_SECONDS = 30.0
 OUT_OF_MEMORY = 211
 """The exit code of a child whose entry point ended with a MemoryError."""

@@ -15,6 +15,7 @@ import pytest
 import autograder.sandbox
 from autograder.errors import UsageError
 from autograder.sandbox import LauncherError, SubprocessLauncher, open_launcher
+from autograder.sandbox.base import WARM_GRACE_SECONDS
 from tests.sandbox.driving import ENTRY, LIMITS, eventually, is_dead, require_sandbox, run, stop
 
 PROJECT = Path(__file__).parents[2]
@@ -152,7 +153,7 @@ def test_only_a_warm_subprocess_has_imported_the_libraries(monkeypatch):
         assert launcher.grace_seconds == 30
     with warm(["wave"]) as launcher:
         assert [run(launcher.start(), question) for _ in range(2)] == [[True, "kept"]] * 2
-        assert launcher.grace_seconds == 3
+        assert launcher.grace_seconds == WARM_GRACE_SECONDS
 
 
 def test_a_subprocess_is_limited_in_memory(monkeypatch):

@@ -45,3 +45,8 @@ def test_models_can_be_saved_and_loaded(student):
 def test_a_second_thread_does_not_hang_the_fork(student):
     source = "import torch; torch.set_num_threads(2); result = torch.ones(10**6).exp().gt(2).sum().item()"
     assert run(student, source) == 10**6
+
+
+def test_code_that_needs_pytorchs_compiler_gets_it(student):
+    source = "import torch; result = torch.func.grad(lambda x: x**2)(torch.tensor(3.0)).item()"
+    assert run(student, source) == 6

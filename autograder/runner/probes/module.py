@@ -62,7 +62,8 @@ def _inspect_parameters(model: Any, trainable: list[Any], x: Any, generator: Any
     gradients: Any = [None] * len(trainable)
     if output.requires_grad and trainable:
         direction = torch.randn(output.shape, generator=generator, dtype=output.dtype)
-        gradients = torch.autograd.grad(output, trainable, direction, allow_unused=True)
+        # As a scalar: given the direction itself, PyTorch imports SymPy to compare two shapes.
+        gradients = torch.autograd.grad((output * direction).sum(), trainable, allow_unused=True)
     output = output.detach().clone()
     found = []
     with torch.no_grad():

@@ -40,4 +40,4 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
 
 
 def _packed(parameters: Iterable[torch.Tensor]) -> bytes:
-    return b"".join(parameter.detach().float().numpy().tobytes() for parameter in parameters)
+    return b"".join(parameter.data.float().numpy().tobytes() for parameter in parameters)

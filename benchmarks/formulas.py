@@ -1,6 +1,6 @@
 """Accuracy and speed of the formula and proof checker, beside the usual SymPy idiom.
 
-    python benchmarks/formulas.py PAIRS.jsonl [PAIRS.jsonl ...] [--answers ANSWERS.jsonl]
+    python -m benchmarks.formulas PAIRS.jsonl [PAIRS.jsonl ...] [--answers ANSWERS.jsonl]
 
 A row of PAIRS has `answer`, `reference`, `variables` and `equal`. A row of ANSWERS has `exercise`, `code`,
 `right` and perhaps `first_false_step`. Both are run as Python here, so use only data that you trust.

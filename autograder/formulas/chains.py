@@ -6,30 +6,50 @@ from collections.abc import Iterator, Sequence
 from autograder.formulas.answers import Written
 from autograder.formulas.errors import ReadError
 from autograder.formulas.reading import read
+from autograder.formulas.remarks import split_remark, without_labels
 from autograder.formulas.shapes import reordered
-from autograder.formulas.tokens import check_backslashes, plain
+from autograder.formulas.tokens import GROUP, check_backslashes, plain
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary
 from autograder.runner.written import MAX_STEPS, MAX_TEXT
 
-_LABEL = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_EQUALS = re.compile(rf"\\(?:overset|underset|stackrel)\s*{_LABEL}\s*(?:\{{\s*=\s*\}}|=)|\{{=\}}|:?==?|＝|≔")
-_LINE_BREAK = re.compile(r"\\\\(?:\[[\d.]+[a-z]{2}\])?|\\newline|\r\n?|\n")
-_ORNAMENT = re.compile(
-    rf"\\(?:tag|label)\*?{_LABEL}|\\begin\{{(?:array|alignat\*?)\}}{_LABEL}|[□∎■◻✓✔]"
-    r"|\\(?:qed(?:here)?|square|blacksquare|Box|checkmark)\b|(?i:\bq\.?\s?e\.?\s?d\b\.?)"
+_EQUALS = re.compile(
+    rf"\\(?:overset|underset|stackrel)\s*{GROUP}\s*(?:\{{\s*=\s*\}}|=)"
+    r"|\{=\}|:?==?|[＝≔≡≝]|\\(?:equiv|coloneqq)(?![a-zA-Z])"
 )
+_LINE_BREAK = re.compile(r"\\\\(?:\[[\d.]+[a-z]{2}\])?|\\newline|\r\n?|\n")
 _LOGIC = re.compile(r"[⇔⇒⇐⟺⟹⟸↔→]|<=+>|=+>|<?->|\\(?:iff|implies|to|(?:[Ll]ong)?(?:[Ll]eft)?[Rr]ightarrow)\b")
 
 
 def equated(text: str) -> list[str]:
     """The expressions of `a = b = c`, however it is broken into lines."""
     _check(text)
-    return [part for part in _EQUALS.split(_ORNAMENT.sub(" ", text)) if plain(part).strip()] or [""]
+    _check_logic(text)
+    parts = [part for part in _EQUALS.split(without_labels(text)) if not _is_blank(part)]
+    if len(parts) > MAX_STEPS:
+        raise ReadError("too-many-steps", limit=MAX_STEPS)
+    return parts or [""]
+
+
+def without_remarks(steps: Sequence[Written], vocabulary: Vocabulary) -> tuple[list[Written], list[str]]:
+    """The steps, and the remarks that were cut from the ends of their lines."""
+    _check("\n".join(step for step in steps if isinstance(step, str)))
+    bare: list[Written] = []
+    remarks: list[str] = []
+    for step in steps:
+        if isinstance(step, str):
+            lines = [split_remark(line, vocabulary) for line in _LINE_BREAK.split(without_labels(step))]
+            remarks += [remark.strip() for _, remark in lines if remark]
+            step = "\n".join(line for line, _ in lines)
+        bare.append(step)
+    return bare, remarks
 
 
 def chain_of(steps: Sequence[Written], vocabulary: Vocabulary) -> list[Written]:
-    """One expression after the other. A line may begin by repeating the last one, or the very first."""
+    """One expression after the other, from steps `without_remarks`.
+
+    A line may begin by repeating the last expression, or the very first.
+    """
     chain: list[Written] = []
     linked = True
     for parts in _lines(steps):
@@ -56,21 +76,22 @@ def _check(text: str) -> None:
     if max(text.count("=") // 2, text.count("\n") + text.count("\r"), text.count("\\\\")) > 4 * MAX_STEPS:
         raise ReadError("too-many-steps", limit=MAX_STEPS)
     check_backslashes(text)
+
+
+def _check_logic(text: str) -> None:
     if arrow := _LOGIC.search(text):
         raise ReadError("arrow", mistake="not_a_chain", symbol=arrow[0])
 
 
 def _lines(steps: Sequence[Written]) -> Iterator[Sequence[Written]]:
     """Each line as what stands between its equals signs. A broken expression is joined up again."""
-    if sum(len(step) for step in steps if isinstance(step, str)) > MAX_TEXT:
-        raise ReadError("too-long", limit=MAX_TEXT)
     for step in steps:
         if not isinstance(step, str):
             yield [step]
             continue
-        _check(step)
+        _check_logic(step)
         lines: list[str] = []
-        for line in _LINE_BREAK.split(_ORNAMENT.sub(" ", step)):
+        for line in step.split("\n"):
             if lines and _continues(lines[-1], line, "=" in step or len(steps) > 1):
                 lines[-1] += " " + line
             elif not _is_blank(line):

@@ -5,6 +5,11 @@ from autograder.results import Argument, Message
 EXCERPT_LENGTH = 30
 
 
+def excerpt(typed: str) -> str:
+    """A piece of a student's text, fit to stand between backticks in a message."""
+    return "".join(c if c.isprintable() and c != "`" else " " for c in typed).strip()
+
+
 class ReadError(ValueError):
     """`position` counts characters from 0, and `mistake` is the id of a cause that we recognise."""
 
@@ -30,8 +35,7 @@ class ReadError(ValueError):
             return [Message(key="formula-unreadable", tone="bad"), cause]
         before = self.text[: self.position][-EXCERPT_LENGTH:]
         after = self.text[self.position :][:EXCERPT_LENGTH]
-        excerpt = "".join(c if c.isprintable() else " " for c in f"{before}▶{after}").strip()
-        place: dict[str, Argument] = {"position": self.position + 1, "excerpt": excerpt}
+        place: dict[str, Argument] = {"position": self.position + 1, "excerpt": excerpt(f"{before}▶{after}")}
         return [Message(key="formula-unreadable-at", args=place, tone="bad"), cause]
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ Self-check and grading both go by the fingerprints, so they agree. Grading also 
 it to catch an answer that was built to fit the released points, and to prove a right one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 from flint import arb
@@ -19,7 +19,7 @@ from autograder.formulas.feedback import doubt_notes, number_maths, point_maths
 from autograder.formulas.fingerprints import FINE_BITS, Values, rounded
 from autograder.formulas.form import violations
 from autograder.formulas.printing import maths
-from autograder.formulas.reading import Reading, readings
+from autograder.formulas.reading import Reading, read, readings
 from autograder.formulas.space import space_of
 from autograder.formulas.specs import FormulaSpec
 from autograder.formulas.tree import Node
@@ -38,20 +38,32 @@ class FormulaCheck:
         self.judge = lru_cache(maxsize=1024)(self._judge)
 
     def _judge(self, written: Written) -> Judgement:
-        earlier: list[str] = []
-        if isinstance(written, str):
-            *earlier, last = equated(written)
-            options: Iterable[Reading] = readings(last.strip(), self.space.vocabulary)
-        else:
-            options = [Reading(written)]
+        if not isinstance(written, str):
+            return self._judge_part(written, [])
+        *earlier, last = parts = equated(written)
+        judgement = self._judge_part(last, earlier)
+        if judgement.mistake == "wrong_form":
+            # In `2σ(2x)-1 = tanh(x)` the answer comes first.
+            formed = [part for part in earlier if self._has_the_form(part)]
+            if formed and (other := self._judge_part(formed[-1], parts)).status == "passed":
+                return other
+        return judgement
+
+    def _has_the_form(self, text: str) -> bool:
+        try:
+            return not violations(read(text.strip(), self.space.vocabulary).node, self.spec.form)
+        except ReadError:
+            return False
+
+    def _judge_part(self, written: Written, earlier: Sequence[str]) -> Judgement:
         judgements = []
-        for reading in options:
+        for reading in readings(written, self.space.vocabulary):
             judgements.append(self._judge_reading(reading, earlier))
             if judgements[-1].status == "passed":
                 return judgements[-1]
         return judgements[0]
 
-    def _judge_reading(self, reading: Reading, earlier: list[str]) -> Judgement:
+    def _judge_reading(self, reading: Reading, earlier: Sequence[str]) -> Judgement:
         node = reading.node
         values = Values(self.space.expand(node), self.space, self.spec.salt)
         floats = any(part.op == "float" for part in node.parts)
@@ -142,19 +154,22 @@ class FormulaCheck:
         key = "formula-differs-slightly" if index in self.spec.rounded else "formula-differs-at"
         return say(key, "bad", point=self._point(self.space.points[index]))
 
-    def _false_part(self, earlier: list[str], answer: Node) -> Node | None:
-        """In `σ'(0) = 1/2 = 1/4` the middle is wrong. A left-hand side with a name in it is only a label."""
+    def _false_part(self, earlier: Sequence[str], answer: Node) -> Node | None:
+        """In `σ'(0) = 1/2 = 1/4` the middle is wrong. A left-hand side like `y` or `f(x)` is only a label."""
+        work = 0
         for place, text in enumerate(earlier):
             try:
-                options = [reading.node for reading in readings(text.strip(), self.space.vocabulary)]
-                if place == 0 and options[0].rational is None:
-                    continue
-                if all(
-                    compare(self.space.expand(node), answer, self.space).equal is False for node in options
-                ):
-                    return options[0]
+                options = [reading.node for reading in readings(text, self.space.vocabulary)]
+                expanded = list(map(self.space.expand, options))
             except ReadError:
                 continue
+            if place == 0 and _is_label(options[0]):
+                continue
+            work += sum(node.size + answer.size for node in expanded)
+            if work > tree.MAX_CHAIN_NODES:
+                raise ReadError("too-complex")
+            if all(compare(node, answer, self.space).equal is False for node in expanded):
+                return options[0]
         return None
 
     def _diagnosis(self, node: Node, values: Values, floats: bool) -> tuple[str | None, list[Detail]]:
@@ -173,3 +188,10 @@ class FormulaCheck:
         if any(part.op in tree.NUMBERS and 100 % part.value.denominator for part in node.parts):
             return None, [say("formula-rounded", "hint")]
         return None, []
+
+
+def _is_label(node: Node) -> bool:
+    """`x(t)` is read as a product."""
+    if node.op == "mul":
+        return node.args[0].op == "variable" and len(node.args) == 2
+    return node.op in ("variable", "constant", "call", "derivative")

@@ -27,7 +27,7 @@ def apply_function(name: str, args: list[Node], vocabulary: Vocabulary, primes: 
         case "Rational", [numerator, denominator]:
             return tree.div(numerator, denominator)
         case "S" | "Rational", [operand]:
-            return operand
+            return None if tree.variables_in(operand) else operand
         case "max" | "min", [_, _, *_]:
             return reduce(lambda left, right: tree.call(name, left, right), args)
         case "diff", [operand, *by]:

@@ -4,7 +4,7 @@
     product   = signed {("*" | "/" | ":") signed | power}
     signed    = {"+" | "-"} power
     power     = postfix ["^" signed]
-    postfix   = atom {"!" | "%" | "'" | ".diff" bracket}
+    postfix   = atom {"!" | "%" | "°" | "'" | ".diff" bracket}
     atom      = number | variable | constant | bracket | "|" sum "|" | frac bracket bracket
               | root ["[" sum "]"] bracket | "√" postfix | "d/dx" operand | "d" power "/dx"
               | function ["_" atom] {"'"} ["^" signed] (arguments | bare argument)
@@ -60,7 +60,7 @@ class Parser:
         return self.next.kind in _STARTS or (self.next.kind == "|" and not self.inside_bars)
 
     def formula(self) -> Node:
-        node = self.sum()
+        node = self.stacked()
         if self.next.kind != "end":
             raise self.unexpected()
         return node
@@ -68,6 +68,12 @@ class Parser:
     def unexpected(self) -> ReadError:
         problems = {"close": "unopened", ";": "comma"}
         return self.fail(problems.get(self.next.kind, "symbol"), symbol=self.next.text.replace("›", "|"))
+
+    def stacked(self) -> Node:
+        top = self.sum()
+        if self.accept("over"):
+            return tree.div(top, self.sum())
+        return tree.call("binomial", top, self.sum()) if self.accept("choose") else top
 
     def sum(self) -> Node:
         terms: list[Node] = []
@@ -156,6 +162,8 @@ class Parser:
                 if self.at_factor():
                     raise self.fail("symbol", self.tokens[self.index - 1], symbol="%")
                 node = tree.div(node, tree.number(100))
+            elif self.accept("°"):
+                node = tree.div(tree.mul(node, tree.PI), tree.number(180))
             elif self.next.kind == "'":
                 node = tree.derivative(node, self.only_variable(self.take(), node))
             elif self.next.kind == ".diff":
@@ -237,9 +245,7 @@ class Parser:
 
     def enclosed(self, opener: Token, closer: str, several: bool = False) -> list[Node]:
         outside, self.inside_bars = self.inside_bars, closer == "|"
-        nodes = [self.sum()]
-        if self.accept("over"):
-            nodes = [tree.div(nodes[0], self.sum())]
+        nodes = [self.stacked()]
         while several and self.accept(";"):
             nodes.append(self.sum())
         if self.next.kind != "|" if closer == "|" else self.next.text != closer:
@@ -260,7 +266,10 @@ class Parser:
         return tree.derivative(operand, sign.text)
 
     def function(self, token: Token) -> Node:
-        base = [self.base()] if token.text == "log" and self.accept("_") else []
+        if token.text == "exp" and self.next.kind == "^" and not self.at_power_of_name():
+            return tree.E
+        has_base = token.text == "log" and (self.accept("_") or self.at_glued_base())
+        base = [self.base()] if has_base else []
         primes = 0
         while self.accept("'"):
             primes += 1
@@ -281,6 +290,18 @@ class Parser:
         node = self.apply(token, arguments + base, primes)
         return tree.power(node, exponent) if exponent else node
 
+    def at_power_of_name(self) -> bool:
+        """`exp^2(x)` is a square, but `exp^(-x)` is a way to write e^(-x)."""
+        ahead = [token.kind for token in self.tokens[self.index + 1 : self.index + 5]]
+        return ahead[:2] == ["number", "open"] or ahead == ["open", "number", "close", "open"]
+
+    def at_glued_base(self) -> bool:
+        """As in `log3(x)`."""
+        if self.next.kind != "number" or not self.next.glued:
+            return False
+        after = self.tokens[self.index + 1]
+        return after.text == "(" and after.glued
+
     def base(self) -> Node:
         if self.next.kind not in (*_SIMPLE, "open"):
             raise self.fail("operand-missing")
@@ -294,8 +315,10 @@ class Parser:
         simple = self.next.kind in (*_SIMPLE, "-", "frac")
         factors = [self.signed()]
         while simple and self.next.kind in ("variable", "constant"):
-            if not self.next.glued and factors[-1].op != "number":
-                self.doubts.append("bare")
+            if not self.next.glued and factors[-1].op != "number" and self.doubt("bare"):
+                break
+            factors.append(self.power())
+        if simple and self.next.text == "(" and self.doubt("bare"):
             factors.append(self.power())
         return self.maybe_divided(tree.mul(*factors)) if simple else factors[0]
 

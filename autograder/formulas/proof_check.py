@@ -2,15 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from autograder.formulas.answers import Written
-from autograder.formulas.chains import chain_of
+from autograder.formulas.chains import chain_of, without_remarks
 from autograder.formulas.compare import Counterexample, compare, unreal_point
 from autograder.formulas.dependence import Undecided
-from autograder.formulas.errors import ReadError
+from autograder.formulas.errors import ReadError, excerpt
 from autograder.formulas.feedback import doubt_notes, number_maths, point_maths, unreadable
 from autograder.formulas.fingerprints import rounded
 from autograder.formulas.printing import maths
@@ -19,10 +19,10 @@ from autograder.formulas.shapes import reordered
 from autograder.formulas.space import space_of
 from autograder.formulas.specs import ProofSpec
 from autograder.formulas.steps import StepRule
-from autograder.formulas.tree import Node
+from autograder.formulas.tree import MAX_CHAIN_NODES, Node, has_derivative
 from autograder.results import Chain, Detail, Judgement, Link, Message, say
 
-_MAX_TOTAL_SIZE = 3000
+_SHOWN_REMARK = 40
 _PROSE = re.compile(r"#|\\text|[^\W\d_]{2,}")
 
 
@@ -38,10 +38,9 @@ class ProofCheck:
     def _judge(self, steps: tuple[Written, ...]) -> Judgement:
         chain: list[Reading] = []
         try:
-            for written in chain_of(steps, self.space.vocabulary):
-                chain.append(self._reading(written, chain[-1].node if chain else None))
-                if sum(self.space.expand(reading.node).size for reading in chain) > _MAX_TOTAL_SIZE:
-                    raise ReadError("too-complex")
+            bare, remarks = without_remarks(steps, self.space.vocabulary)
+            for reading in self._read(chain_of(bare, self.space.vocabulary)):
+                chain.append(reading)
         except ReadError as error:
             return self._unreadable(error, len(chain))
         nodes = [reading.node for reading in chain]
@@ -54,6 +53,8 @@ class ProofCheck:
             *(self._link(*step) for step in pairwise(nodes)),
         ]
         notes = doubt_notes(doubt for reading in chain for doubt in reading.doubts)
+        if remarks:
+            notes.append(say("proof-remarks", "hint", remark=excerpt(remarks[0][:_SHOWN_REMARK])))
         return self._verdict(nodes, links, [Chain(links=links), *notes])
 
     def _format(self) -> Message:
@@ -71,19 +72,25 @@ class ProofCheck:
             return unreadable(error)
         return unreadable(error, say("proof-unreadable-line", number=read_so_far + 1), self._format())
 
-    def _reading(self, written: Written, before: Node | None) -> Reading:
-        """Of the ways to read a line, the first that fits into the chain."""
-        if not isinstance(written, str):
-            return Reading(written)
-        options = list(readings(written.strip(), self.space.vocabulary))
-        for option in options if len(options) > 1 else ():
-            if (
-                self._link(before, option.node).mark != "false"
-                if before
-                else reordered(option.node) in self.ends
-            ):
-                return option
-        return options[0]
+    def _read(self, chain: list[Written]) -> Iterator[Reading]:
+        """Of the ways to read each line, the first that fits into the chain. Each one tried counts as work."""
+        before, work = None, 0
+        for written in chain:
+            tried = []
+            for option in readings(written, self.space.vocabulary):
+                work += self.space.expand(option.node).size
+                if work > MAX_CHAIN_NODES:
+                    raise ReadError("too-complex")
+                if not option.doubts or self._fits(before, option.node):
+                    break
+                tried.append(option)
+            else:
+                option = tried[0]
+            before = option.node
+            yield option
+
+    def _fits(self, before: Node | None, line: Node) -> bool:
+        return self._link(before, line).mark != "false" if before else reordered(line) in self.ends
 
     def _judge_step(self, before: Node, after: Node) -> Link:
         space, expression = self.space, maths(after)
@@ -117,9 +124,7 @@ class ProofCheck:
             findings["false_step"] = [say("proof-false-step", "bad", **_step(links, marks.index("false")))]
         if "gap" in marks:
             gap = marks.index("gap")
-            advice = say(
-                "proof-gap-advice" if self.rule.intermediate else "proof-gap-advice-definition", "hint"
-            )
+            advice = self._advice(nodes[gap - 1], nodes[gap])
             findings["missing_step"] = [say("proof-gap", "bad", **_step(links, gap)), advice]
         if complaint := self._ends_complaint(nodes[0], nodes[-1]):
             findings["ends_not_joined"] = [complaint]
@@ -138,6 +143,16 @@ class ProofCheck:
             details=[*details, say("proof-progress")] if credit else details,
             behaviour=hashlib.sha256(where.encode()).hexdigest()[:12],
         )
+
+    def _advice(self, before: Node, after: Node) -> Message:
+        """How to close the gap between two lines."""
+        if has_derivative(before) != has_derivative(after):
+            return say("proof-gap-advice-derivative", "hint")
+        if not self.rule.intermediate:
+            return say("proof-gap-advice-definition", "hint")
+        if self.rule.objection(before, after) == "unexplained":
+            return say("proof-gap-advice-rules", "hint")
+        return say("proof-gap-advice", "hint")
 
     def _ends_complaint(self, first: Node, last: Node) -> Message | None:
         directions = [*self.claims, *((right, left) for left, right in self.claims)]
@@ -159,12 +174,16 @@ class ProofCheck:
         forward = 1 + len(list(takewhile("ok".__eq__, marks[1:])))
         backward = 1 + len(list(takewhile("ok".__eq__, reversed(marks))))
         leans = "gap" in marks
-        end, *reached = nodes[:forward] if reordered(nodes[0]) in self.ends else nodes[::-1][:backward]
-        if reordered(end) not in self.ends:
+        runs = (nodes[:forward], nodes[::-1][:backward])
+        from_end = [run for run in runs if reordered(run[0]) in self.ends]
+        if not (anchored := from_end or [run for run in runs if self.rule.restates_an_end(run[0])]):
             return 0
+        end, *reached = anchored[0]
         if any(map(self.rule.is_new_form, reached)):
             return 0.25 if leans else 0.5
-        return 0.25 if not leans and any(self.rule.writes_out(end, line) for line in reached) else 0
+        return (
+            0.25 if from_end and not leans and any(self.rule.writes_out(end, line) for line in reached) else 0
+        )
 
 
 def _step(links: list[Link], number: int) -> dict:

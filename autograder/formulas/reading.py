@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from autograder.formulas.errors import ReadError
@@ -13,7 +13,8 @@ from autograder.formulas.tokens import Scanner
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Definition, Vocabulary, canonical
 
-_REACHES = ("exponent", "divisor", "argument", "derivative", "mixed")
+_REACHES = ("exponent", "divisor", "argument", "bare", "derivative", "mixed")
+_MAX_OTHER_READINGS = 7
 
 
 class Reading(NamedTuple):
@@ -29,17 +30,21 @@ def read(text: str, vocabulary: Vocabulary, flipped: tuple[str, ...] = ()) -> Re
     return Reading(node, tuple(dict.fromkeys(scanner.doubts + parser.doubts)))
 
 
-def readings(text: str, vocabulary: Vocabulary) -> Iterator[Reading]:
+def readings(written: str | Node, vocabulary: Vocabulary) -> Iterator[Reading]:
     """The usual reading, and then any others that a person might have meant."""
+    if not isinstance(written, str):
+        yield Reading(written)
+        return
+    text = written.strip()
     usual = read(text, vocabulary)
     yield usual
     open_questions = [doubt for doubt in usual.doubts if doubt in _REACHES]
-    for count in range(1, len(open_questions) + 1):
-        for flipped in combinations(open_questions, count):
-            try:
-                yield Reading(read(text, vocabulary, flipped).node, usual.doubts)
-            except ReadError:
-                continue
+    choices = (flipped for count in (1, 2, 3) for flipped in combinations(open_questions, count))
+    for flipped in islice(choices, _MAX_OTHER_READINGS):
+        try:
+            yield Reading(read(text, vocabulary, flipped).node, usual.doubts)
+        except ReadError:
+            continue
 
 
 def read_definitions(texts: tuple[str, ...]) -> tuple[Definition, ...]:

@@ -59,11 +59,14 @@ class StepRule:
         replaced = self.definitions.shown(lines) + self.definitions.replaced(lines)
         return follows(self.dependence.of_step(*lines), allowed + replaced)
 
+    def restates_an_end(self, line: Node) -> bool:
+        return bool(self._sides(self.definitions.helpers_written_out(line), Level.MERGE))
+
     def is_new_form(self, line: Node) -> bool:
         """Whether the line is more than an end of the claim, written out or in disguise."""
-        line = self.definitions.helpers_written_out(line)
-        if self._sides(line, Level.MERGE):
+        if self.restates_an_end(line):
             return False
+        line = self.definitions.helpers_written_out(line)
         try:
             folded = self.definitions.folded(line, Level.MERGE)
             for end in (end for claim in self.claims for end in claim if self.dependence.of_line(end)):

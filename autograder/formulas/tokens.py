@@ -4,7 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import lru_cache
+from fractions import Fraction
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from autograder.formulas.errors import ReadError
@@ -22,12 +23,16 @@ class Token(NamedTuple):
 
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉", "‹": "›"}
+GROUP = reduce(lambda inner, _: rf"\{{(?:[^{{}}]|{inner})*\}}", range(4), r"\{[^{}]*\}")
+"""A pattern for a pair of braces with what is in it."""
 
 _LOOKALIKES = {"-": "−–—‐‑‒", "*": "·×⋅∙•∗", "/": "⁄∕", ":": "÷∶", "'": "′’´‘ʹ", "^": "ˆ", "|": "∣"}
+_LOOKALIKES |= {"(": "〖", ")": "〗"}  # Word's equation editor groups with these.
 _SYMBOLS = {
-    **{symbol: symbol for symbol in "+-*/:^!%'|,;_√∛∜"},
+    **{symbol: symbol for symbol in "+-*/:^!%°'|,;_√∛∜"},
     **{"**": "^", "∂": "d", r"\partial": "d", r"\prime": "'", r"\%": "%", r"\over": "over", r"\sqrt": "root"},
     **dict.fromkeys((r"\cdot", r"\times", r"\ast", r"\cdotp", r"\bullet"), "*"),
+    **{r"\choose": "choose", r"\degree": "°"},
     **dict.fromkeys((r"\div", r"\colon"), ":"),
     **dict.fromkeys((r"\vert", r"\mid"), "|"),
     **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\cfrac", r"\nicefrac", r"\sfrac"), "frac"),
@@ -39,6 +44,7 @@ _BRACKETS = {
     **{r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉", r"\left|": "‹", r"\right|": "›"},
 }
 _LATEX_ARGUMENTS = {"frac": 2, "binom": 2, "root": 1}
+_UNSUPPORTED = re.compile(r"[∑∏∫∞±∓<>≤≥≠]|\\(?:sum|prod|int|lim|infty|pm|mp|[lgn]eq?)")
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵝᵞᵟᶿᵠ"
 _SUBSCRIPTS = "₀-₉ₐ-ₜᵢ-ᵥⱼ"
@@ -46,20 +52,27 @@ _VULGAR = "¼-¾⅐-⅞"
 _KEPT = re.compile(f"[{_SUPERSCRIPTS}{_SUBSCRIPTS}{_VULGAR}]")
 _BUILT_FRACTION = re.compile("[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
 _RATIO_WORD = re.compile(r"(?<=[0-9]) +(?:zu|to) +(?=[0-9])")
-_FONT = r"\\(?:math(?:rm|it|sf|tt|bf|op|normal)|text(?:rm|it|bf)?|operatorname\*?|boxed|mbox|rm)(?![a-zA-Z])"
+_FONT = r"\\(?:math(?:rm|it|sf|tt|bf|op|normal)|text(?:rm|it|bf)?|operatorname\*?|mbox|rm)(?![a-zA-Z])"
 _FONT_AROUND_WORD = re.compile(rf"({_FONT}\s*\{{)(\s*[a-zA-Z]+\s*)\}}")
 _DECORATION = re.compile(
     rf"""{_FONT} | \\(?:left|right)(?:\.|(?![a-zA-Z|])) | \\[bB]igg?[lrm]?(?![a-zA-Z])
-    | \\(?:displaystyle|textstyle|q?quad|nonumber|notag)(?![a-zA-Z]) | \\(?:begin|end)\{{\w+\*?\}}
+    | \\(?:displaystyle|textstyle|q?quad|(?:en|thin)?space|hfill|nonumber|notag)(?![a-zA-Z])
+    | \\(?:boxed|underline|[bx]?cancel|boldsymbol|bm)(?![a-zA-Z])
+    | \\(?:begin|end|hspace\*?|(?:text)?color|cancelto)\{{[^{{}}]*\}}
     | \\\\ | \\[,;:!\s()\[\]] | [$&~`]
     | (?<![a-zA-Z])(?:(?:np|numpy|math|sp|sym|sympy|torch|scipy|special)\.)+(?=[a-zA-Z])
-    | [.;,\\]\s*$""",
+    | (?<!\.)[.;,\\]\s*$""",
     re.VERBOSE,
 )
 _LOST_BACKSLASH = re.compile(r"[\a\b\f\v]|\t(?=an|imes|ext|frac|heta|au)|[\r\n](?=ight|ho\b|onumber|otag)")
 _NUMBER = re.compile(
-    r"(?:[0-9]+(?:(?:\.|\{,\}|,)[0-9]+|\.(?![a-zA-Z]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+(?![0-9.^]))?"
+    r"(?:[0-9]+(?:(?:\.|\{,\}|,)[0-9]+|\.(?![a-zA-Z.]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+(?![0-9.^]))?"
 )
+_REPEATING = re.compile(
+    r"([0-9]+)(?:\.|\{,\}|,)([0-9]*)(?:\\(?:overline|bar)\{([0-9]+)\}|((?:[0-9][\u0304\u0305])+))"
+)
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:\\,|,\\!|[\u2009\u202f])[0-9]{3})+(?:[.,][0-9]+)?(?![0-9])")
+_DEGREES = re.compile(r"\^\s*(?:\\circ|\{\s*\\circ\s*\})")
 _LETTERS = re.compile(r"[a-zA-ZΑ-ω][a-zA-Z0-9Α-ω]*")
 _WORD = re.compile(r"[^\W\d_]+")
 _COMMAND = re.compile(r"\\(?:left\||right\||[a-zA-Z]+|.)|\*\*|.", re.DOTALL)
@@ -98,6 +111,11 @@ def _plain_character(character: str) -> str:
         return " "
     normal = unicodedata.normalize("NFKC", character)
     return normal if len(normal) == 1 else character
+
+
+def _repeating_value(match: re.Match[str]) -> Fraction:
+    whole, fixed, period = match[1], match[2], match[3] or match[4][::2]
+    return (int(whole + fixed) + Fraction(int(period), 10 ** len(period) - 1)) / 10 ** len(fixed)
 
 
 @dataclass
@@ -146,7 +164,12 @@ class Scanner:
 
     def token(self, end: int) -> None:
         text, start = self.text, self.position
-        if match := _NUMBER.match(text, start, end):
+        if match := _REPEATING.match(text, start, end):
+            self.emit("vulgar", str(_repeating_value(match)), len(match[0]))
+        elif match := _GROUPED.match(self.original, start, end):
+            digits = re.sub(r"\\,|,\\!|\s", "", match[0])
+            self.emit("number", digits.replace(",", "."), len(match[0]))
+        elif match := _NUMBER.match(text, start, end):
             self.number(match[0])
         elif match := _LETTERS.match(text, start, end):
             self.name(match[0])
@@ -156,6 +179,8 @@ class Scanner:
             for _ in re.findall("prime|'", match[0]):
                 self.emit("'")
             self.position = match.end()
+        elif match := _DEGREES.match(text, start, end):
+            self.emit("°", length=len(match[0]))
         elif match := _COMMAND.match(text, start, end):
             self.symbol(match[0])
 
@@ -166,6 +191,8 @@ class Scanner:
             digits = whole
             if function == "log":
                 self.doubts.append("comma")
+        elif re.fullmatch(r"[1-9][0-9]{0,2}(?:,|\{,\})[0-9]{3}", digits):
+            self.doubts.append("thousands")
         if re.search(r"e[-+][0-9]$", digits) and not digits.startswith("1e"):
             self.doubts.append("scientific")
         self.emit("number", digits.replace("{,}", ".").replace(",", "."), len(digits))
@@ -209,6 +236,8 @@ class Scanner:
         word = (command or (match[0] if match else self.text[self.position]))[:30]
         known = [name for name in self.vocabulary.meanings if len(name) > 1]
         known += [symbol for symbol in _SYMBOLS if len(symbol) > 2]
+        if word == "i":
+            return self.fail("unsupported", symbol=word)
         if len(word) > 2 and (close := get_close_matches(word, known, 1, 0.75)):
             return self.fail("misspelt", name=word, suggestion=close[0])
         if not self.vocabulary.variables:
@@ -244,6 +273,12 @@ class Scanner:
             self.emit(".diff", length=len(".diff"))
         elif symbol in ("≈", r"\approx"):
             raise self.fail("approximately")
+        elif symbol in (r"\dots", r"\ldots", r"\cdots", "…", "⋯") or self.original.startswith(
+            "..", self.position
+        ):
+            raise self.fail("dots")
+        elif _UNSUPPORTED.fullmatch(symbol):
+            raise self.fail("unsupported", symbol=symbol)
         elif symbol[0] == "\\" and symbol[1:].isalpha():
             self.name(symbol[1:].removeprefix("var"), symbol)
         elif symbol.isalpha():

@@ -37,6 +37,7 @@ DERIVED = {
     "arccot": "arctan(1/u)",
     "arcsec": "pi/2-arcsin(1/u)",
     "arccsc": "arcsin(1/u)",
+    "atan2": "(1+sign(u)-sign(u)^2) arccos(v/(u^2+v^2)^(1/2))",
     "sinh": "(e^u-e^-u)/2",
     "cosh": "(e^u+e^-u)/2",
     "tanh": "1-2/(e^(2u)+1)",
@@ -59,13 +60,14 @@ DERIVED = {
 NOTATIONS = ("exp", "log2", "log10", "pow", "Rational", "square", "S", "diff")
 """Written like functions, but read as something else: `pow(a, b)` is a power."""
 
-ARITY = dict.fromkeys(("root", "log", "max", "min", "binomial", "pow", "Rational", "diff"), 2)
+ARITY = dict.fromkeys(("root", "log", "atan2", "max", "min", "binomial", "pow", "Rational", "diff"), 2)
 
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 INVERSES = {name: f"arc{name}" for name in _CIRCULAR} | {f"{name}h": f"ar{name}h" for name in _CIRCULAR}
 ALIASES = {
     **{f"{prefix}{name}": inverse for name, inverse in INVERSES.items() for prefix in ("a", "arc")},
-    **{"sigmoid": "sigma", "expit": "sigma", "cosec": "csc", "cosech": "csch", "arccosec": "arccsc"},
+    **dict.fromkeys(("sigmoid", "sig", "logistic", "expit"), "sigma"),
+    **{"cosec": "csc", "cosech": "csch", "arccosec": "arccsc", "arctan2": "atan2"},
     **{
         "lg": "log10",
         "ld": "log2",
@@ -118,7 +120,8 @@ class Vocabulary:
     def meanings(self) -> dict[str, tuple[str, str]]:
         """For each spelling, its kind of token and its canonical name. Later entries hide earlier ones."""
         functions = {name: name for name in (*PRIMITIVES, *DERIVED, *NOTATIONS)} | ALIASES
-        functions = {spelling.capitalize(): name for spelling, name in functions.items()} | functions
+        capitals = {key.upper(): name for key, name in functions.items() if len(key) > 2 or key == "ln"}
+        functions = capitals | {key.capitalize(): name for key, name in functions.items()} | functions
         # With variables l and g, `lg` is their product: only a function's own name comes before that.
         letters = set(self.variables)
         functions = {key: name for key, name in functions.items() if key == name or not set(key) <= letters}

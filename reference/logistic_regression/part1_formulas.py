@@ -93,6 +93,12 @@ sigma_prime.mistake(
     de="Das ist nur die äußere Ableitung. Nach der Kettenregel kommt die Ableitung des Nenners als Faktor dazu.",
 )
 sigma_prime.mistake(
+    "exponential_lost",
+    "1/(1+e^-x)^2",
+    en="The denominator is right. In the numerator, the derivative of $1+e^{-x}$ is more than a sign.",
+    de="Der Nenner stimmt. Im Zähler liefert die Ableitung von $1+e^{-x}$ mehr als nur ein Vorzeichen.",
+)
+sigma_prime.mistake(
     "denominator_not_squared",
     "e^-x/(1+e^-x)",
     en="Look at the quotient rule again: what becomes of the denominator?",
@@ -188,6 +194,12 @@ odds_of_six.mistake(
     de="Das sind die Odds *gegen* eine Sechs. Welche der beiden Wahrscheinlichkeiten gehört in den Zähler?",
 )
 odds_of_six.mistake(
+    "fractions_not_bracketed",
+    "1/6/5/6",
+    en="Divisions are carried out from left to right. Put brackets around each of the two fractions.",
+    de="Divisionen werden von links nach rechts ausgeführt. Setzen Sie jeden der beiden Brüche in Klammern.",
+)
+odds_of_six.mistake(
     "complement_for_odds",
     "5/6",
     en="That is the probability of no six. The odds are a ratio of two probabilities.",
@@ -217,6 +229,12 @@ tanh_via_sigma.mistake(
     for $\tanh(x)$ and look at the exponent that is left.""",
     de=r"""Der Wertebereich stimmt, aber Ihre Kurve ist zu flach: Sie ist $\tanh(x/2)$. Kürzen Sie den Bruch
     für $\tanh(x)$ mit $e^x$ und sehen Sie sich den Exponenten an, der übrig bleibt.""",
+)
+tanh_via_sigma.mistake(
+    "inner_factor_inverted",
+    "2σ(x/2)-1",
+    en=r"The range is right, but halving $x$ makes the curve flatter, and $\tanh$ is steeper than $\sigma$.",
+    de=r"Der Wertebereich stimmt, aber $x/2$ macht die Kurve flacher, und $\tanh$ ist steiler als $\sigma$.",
 )
 tanh_via_sigma.mistake(
     "outer_factor_missing",

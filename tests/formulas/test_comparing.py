@@ -1,6 +1,8 @@
 """`compare_formulas`: the verdict, and how it is known."""
 
 import pickle
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -62,6 +64,8 @@ def test_identities_are_proved(left, right, variables):
         ("|x-2|", "x-2", {"x": "[2, 5)"}),
         ("|x|", "-x", {"x": (float("-inf"), 0)}),
         ("arcsin(sin(x))", "x", {"x": [-1.5, 1.5]}),
+        ("atan2(y, x)", "arctan(y/x)", {"x": "positive", "y": "real"}),
+        ("atan2(0, -1) + arctan2(-1, -1)", "pi/4", {}),
         ("100!/99!", "100", {}),
         ("9^9^9", "9^387420489", {}),
         ("e^(e^(e^x))", "exp(exp(exp(x)))", X),
@@ -170,6 +174,21 @@ def test_monsters_are_refused_or_left_open_but_never_accepted(hostile):
         assert compare_formulas(hostile, "1", X).equal is not True
     except ReadError as error:
         assert error.problem in ("too-complex", "too-deep")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs an address-space limit")
+def test_monsters_end_under_a_memory_cap():
+    code = """
+import resource
+from autograder import compare_formulas
+compare_formulas("x", "x")
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 100 * 2**20,) * 2)
+for text in ("9^9^9^9", "(10^9)!", "((9!)!)!", "((x^1023)^1023)^1023", "floor(9^9^9)", "(1+x+e^x)^60"):
+    assert compare_formulas(text, "1").equal is not True
+    compare_formulas(text, text + "+0").method
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_undeclared_variables_are_real_if_none_are_declared():

@@ -58,6 +58,8 @@ def test_chains_of_the_course(exercise, label, chain):
         rf"\begin{{align*}}{A} &= {B} \tag{{1}} \\[2pt] &\overset{{\text{{a=b}}}}{{=}} {C} \\"
         rf"&= {D} = {E} \qed\end{{align*}}",
         rf"\[ \begin{{array}}{{rcl}} {A} &=& {B} \\ &=& {C} \\ &\stackrel{{(1)}}=& {D} \\ &=& {E} \\ \end{{array}} \]",
+        rf"{A} \equiv {B} \\ &\phantom{{=}} = {C} = 1 - \underbrace{{1/(1+e^-x)}}_{{=\sigma(x)}} = {E} w.z.b.w.",
+        rf"{A} = {B} = \frac{{\cancel{{2}} e^{{-x}}}}{{\cancel{{2}}(1+e^{{-x}})}} = {D} = \underline{{{E}}}",
         f"$$\n{A} = {B} \\\n= {C} \\\n= {D} = {E}\n$$",
     ],
     ids=repr,
@@ -65,6 +67,53 @@ def test_chains_of_the_course(exercise, label, chain):
 def test_ways_to_write_one_chain(written):
     judgement = judge("sigma_neg_proof", written)
     assert (judgement.status, marks(judgement)) == ("passed", ["start", "ok", "ok", "ok", "ok"])
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "(Definition)",
+        "[by the definition σ(u) = 1/(1+e^-u)]",
+        "# => expand",
+        "| erweitern",
+        "|| ·e^x/e^x",
+        "% nach Definition",
+        r"&& \text{(Def. von $\sigma$)}",
+        r"\quad\text{erweitern mit } e^{-x}",
+    ],
+)
+def test_a_remark_at_the_end_of_a_line_is_skipped_with_a_hint(remark):
+    judgement = judge("sigma_neg_proof", f"{A} = {B} {remark}\n= {C} = {E}")
+    assert (judgement.status, marks(judgement)) == ("passed", ["start", "ok", "ok", "ok"])
+    assert "proof-remarks" in keys(judgement)
+    assert judge("sigma_neg_proof", f"{A} = {B} {remark}\n= {E}").credit == 0
+
+
+@pytest.mark.parametrize(
+    "factor", ["(sin x)", "(exp(x))", "|x|", "(sigmiod x)", r"\text{sigmoid}(x)", "(xxx)"]
+)
+def test_a_factor_is_not_taken_for_a_remark(factor):
+    judgement = judge("sigma_neg_proof", f"{A} = {B} {factor}\n= {C} = {E}")
+    assert judgement.status != "passed"
+    assert "proof-remarks" not in keys(judgement)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "chain", "advice"),
+    [
+        ("sigma_neg_proof", f"{A} = {E}", "proof-gap-advice"),
+        ("sigma_prime_proof", "σ'(x) = σ(x)σ(-x)", "proof-gap-advice-derivative"),
+        ("sigma_logit_proof", "σ(logit(p)) = 1 - σ(-logit(p)) = p", "proof-gap-advice-rules"),
+        ("softmax_two_proof", "e^x/(e^x+e^y) = σ(x-y)", "proof-gap-advice-definition"),
+    ],
+)
+def test_the_advice_fits_the_gap(exercise, chain, advice):
+    assert advice in keys(judge(exercise, chain))
+
+
+def test_every_reading_that_is_tried_counts_towards_the_limit():
+    chain = [rf"σ(-x) + e^2x/{n}x ln x/2 d/dx(x)x 2\frac12" for n in range(1, 40)]
+    assert keys(judge("sigma_neg_proof", chain))[1] == "formula-too-complex"
 
 
 def test_steps_may_be_sympy_objects():
@@ -79,9 +128,8 @@ def test_steps_may_be_sympy_objects():
     [
         f"Es gilt {A} = {B} = {C} = {E}",
         f"{A} = {B}, also {C} = {E}",
-        f"{A} = {B} (Definition)\n= {C} = {E}",
-        f"{A} = {B} # by definition\n= {C} = {E}",
-        f"{A} = {B} | erweitern\n= {C} = {E}",
+        f"{A} = {B} (Definition) = {C} = {E}",
+        "# to do",
         rf"{A} = {B} \quad\text{{nach Definition}} = {C} = {E}",
         "Das sieht man sofort.",
         "See the lecture",
@@ -130,7 +178,10 @@ def test_the_first_false_step_is_named_with_a_counterexample():
         ([A, B, C, A, E], "partial", 0.25, "missing_step"),
         ([A, "σ(-x) + 0"], "failed", 0, "ends_not_joined"),
         ([A, "1/(1+e^-x)", "σ(x)"], "failed", 0, "false_step"),
-        ([B, C], "failed", 0, "ends_not_joined"),
+        ([B, C, D], "partial", 0.5, "ends_not_joined"),
+        ([B, f"{B} + 0"], "failed", 0, "ends_not_joined"),
+        ([B, D], "failed", 0, "missing_step"),
+        (["x+x", "2x"], "failed", 0, "ends_not_joined"),
     ],
 )
 def test_honest_progress_earns_part_of_the_points(chain, status, credit, mistake):

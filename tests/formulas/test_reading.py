@@ -73,6 +73,15 @@ NAMES = Vocabulary(("a", "b", "p", "x", "y", "theta", "m_1", "x_12", "lambda"))
         ("Rational(1,4) + S(1)/4 + pow(x, 2)", "1/4 + 1/4 + x^2"),
         (r"$$ \displaystyle \boxed{x+1}. $$", "x + 1"),
         (r"\( x \)", "x"),
+        (r"sin 30° + \cos 60^\circ + 1^{\circ}", "sin(30·π/180) + cos(60·π/180) + 1·π/180"),
+        (r"0.\overline{3} + 0{,}1\overline{6} + 1,2̅7̅", "1/3 + 1/6 + 14/11"),
+        ("1\\,000 + 10,\\!000.5 + 1\u202f000\u202f000", "1000 + 10000.5 + 1000000"),
+        (r"x \choose 2", "binomial(x, 2)"),
+        ("1/〖(1+x)〗^2", "1/(1 + x)^2"),
+        (r"1/\cancel{xy} + \textcolor{red}{x}\hspace{1em} + \cancelto{1}{y}", "1/(x·y) + x + y"),
+        ("EXP(x) + LN(x) + sig(x) + logistic(x)", "e^x + ln(x) + σ(x) + σ(x)"),
+        ("exp^(-x) + exp^x(1+x) + exp^2(x) + exp²(x)", "e^(-x) + e^x·(1 + x) + (e^x)^2 + (e^x)^2"),
+        ("log3(x)", "log(x, 3)"),
         ("x\n+ 1\r\n", "x + 1"),
     ],
 )
@@ -90,6 +99,8 @@ def test_reading(typed, reading):
         ("1/(1+x)(1-x)", "(1/(1 + x))·(1 - x)", "1/((1 + x)·(1 - x))"),
         ("ln p/(1-p)", "ln(p)/(1 - p)", "ln(p/(1 - p))"),
         ("ln (1-p)/p", "ln(1 - p)/p", "ln((1 - p)/p)"),
+        ("ln x y", "ln(x·y)", "ln(x)·y"),
+        ("sin 2(x+1)", "sin(2)·(x + 1)", "sin(2·(x + 1))"),
         ("d/dx (x) * y", "(d/dx (x))·y", "d/dx (x·y)"),
     ],
 )
@@ -104,7 +115,7 @@ def test_clear_text_raises_no_doubt(typed):
     assert not read(typed, NAMES).doubts
 
 
-@pytest.mark.parametrize("typed", ["2e+3", "log(8,2)", "asin(x)", "ln x y"])
+@pytest.mark.parametrize("typed", ["2e+3", "log(8,2)", "asin(x)", "1,000"])
 def test_other_doubts_are_noted(typed):
     assert read(typed, NAMES).doubts
 
@@ -135,6 +146,12 @@ def test_other_doubts_are_noted(typed):
         ("(xy)'", "which-variable", 4),
         ("d/x", "derivative-sign", 0),
         ("x ≈ 1", "approximately", 2),
+        ("0.1666...", "dots", 6),
+        (r"1 + \dots + x", "dots", 4),
+        (r"\sum_{a=1}^3 a", "unsupported", 0),
+        ("x ≥ 1", "unsupported", 2),
+        ("1+i", "unsupported", 2),
+        ("2S(2x)", "arguments", 1),
         ("x!!", "symbol", 2),
         ("x // 2", "operand-missing", 3),
         ("x % 2", "symbol", 2),

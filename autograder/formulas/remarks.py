@@ -1,0 +1,57 @@
+"""What people write beside a calculation: labels in LaTeX, and a reason at the end of a line."""
+
+import re
+from itertools import accumulate
+
+from autograder.formulas.errors import ReadError
+from autograder.formulas.tokens import GROUP, Scanner
+from autograder.formulas.vocabulary import Vocabulary
+
+_LONGEST_REMARK = 200
+_BRACE = re.compile(rf"\\(?:under|over)brace\s*({GROUP})(?:\s*[_^]\s*(?:{GROUP}|\\text{GROUP}|\w))?")
+_ORNAMENT = re.compile(
+    rf"\\(?:tag|label|[hv]?phantom)\*?{GROUP}|\\begin\{{(?:array|alignat\*?)\}}{GROUP}|[□∎■◻✓✔]"
+    r"|\\(?:qed(?:here)?|square|blacksquare|Box|checkmark)\b|(?i:\bq\.?\s?e\.?\s?d\b\.?|\bw\.?z\.?b\.?w\b\.?)"
+)
+_BAR = re.compile(r"(?<=[\s&])\|\|?")
+_WORDS = re.compile(
+    r"(?:(?<![^\s&$])[%(\[]|(?<!\\quad)(?=\\text|\\mbox)|\\q?quad)(?:\s*\\(?:text(?:rm|it)?|mbox)\{)?[\s(\[|]*"
+    r"(?:[^\W\d_]{1,2}\.? )?(?P<word>[^\W\d_]{3,40})(?![\w(])"
+)
+
+
+def without_labels(text: str) -> str:
+    """Labels may hold an equals sign of their own, so they go before a chain is split."""
+    return _ORNAMENT.sub(" ", _without_braces(text))
+
+
+def _without_braces(text: str) -> str:
+    return _BRACE.sub(lambda match: _without_braces(match[1]), text)
+
+
+def split_remark(line: str, vocabulary: Vocabulary) -> tuple[str, str]:
+    """The calculation and its remark: `# why`, `| why`, or words in brackets or in `\\text`."""
+    if "#" in line:
+        start = line.index("#")
+        return line[:start], line[start:]
+    window = max(len(line) - _LONGEST_REMARK, 0)
+    if (bar := _BAR.search(line, window)) and line.count("|") == len(bar[0]) and _is_aside(line[bar.end() :]):
+        return line[: bar.start()], line[bar.start() :]
+    for match in _WORDS.finditer(line, window):
+        if _is_aside(line[match.start() :]) and not _is_mathematics(match["word"], vocabulary):
+            return line[: match.start()], line[match.start() :]
+    return line, ""
+
+
+def _is_aside(rest: str) -> bool:
+    """Whether the rest of a line closes no earlier bracket, and does not carry the chain on."""
+    depths = accumulate((character in "([{") - (character in ")]}") for character in rest)
+    return all(depth >= (character == "=") for character, depth in zip(rest, depths, strict=True))
+
+
+def _is_mathematics(word: str, vocabulary: Vocabulary) -> bool:
+    try:
+        Scanner(word, vocabulary)
+    except ReadError as error:
+        return error.problem == "misspelt"
+    return True

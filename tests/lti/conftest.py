@@ -12,6 +12,10 @@ def service(tmp_path_factory):
         tmp_path_factory.mktemp("lti") / "course",
         limited={"attempts": 2, "counts": "last"},
         late={"deadline": hours_from_now(-30), "late_policy": {"percent_per_day": 10}},
+        ahead={
+            "deadline": hours_from_now(30),
+            "late_policy": {"percent_per_day": 10, "max_percent": 25, "zero_after_days": 4},
+        },
         closed={"deadline": hours_from_now(-1), "late_policy": {"zero_after_days": 0}},
         fragile={"attempts": 1},
     )

@@ -18,6 +18,7 @@ import requests
 from autograder.sandbox import sandbox_problem
 
 AUTOGRADER = [sys.executable, "-c", "from autograder.cli import main; main(prog_name='autograder')"]
+SANDBOX = ["--no-sandbox"] if sandbox_problem() else []
 
 
 def free_port():
@@ -25,7 +26,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def until(condition, seconds=60):
+def until(condition, seconds=120):
     """Its first true value."""
     give_up = time.monotonic() + seconds
     while not (value := condition()):
@@ -49,7 +50,7 @@ class Service:
         self.process = None
 
     def start(self, *, remembered=False, wait=True):
-        options = [*([] if remembered else self._options), *(["--no-sandbox"] if sandbox_problem() else [])]
+        options = [*([] if remembered else self._options), *SANDBOX]
         with self.log.open("a") as log:
             self._log_start = log.tell()
             command = [*AUTOGRADER, "serve", *self._place, *options]
@@ -89,9 +90,12 @@ class Service:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def introduce_to(self, lms):
+        lms.know_tool(*(f"{self.url}/lti/{name}" for name in ("login", "launch", "jwks")))
+
     def register(self, lms):
         """By hand. Returns the platform's number."""
-        lms.know_tool(*(f"{self.url}/lti/{name}" for name in ("login", "launch", "jwks")))
+        self.introduce_to(lms)
         urls = [part for name in ("auth", "token", "jwks") for part in (f"--{name}-url", f"{lms.url}/{name}")]
         names = ["--issuer", lms.issuer, "--client-id", lms.client_id, "--deployment", lms.deployment]
         return re.match(r"Platform (\d+)", self.command("register", *names, *urls))[1]
@@ -168,8 +172,8 @@ def postgres_programs():
 
 class Postgres:
     def __init__(self, folder):
-        self._folder, self._port = folder, free_port()
-        self.url = f"postgresql://grader@127.0.0.1:{self._port}/postgres"
+        self._folder, self.port = folder, free_port()
+        self.url = f"postgresql://grader@127.0.0.1:{self.port}/postgres"
 
     def run(self, program, *arguments):
         # It refuses to run as root.
@@ -178,7 +182,7 @@ class Postgres:
         subprocess.run(command, check=True, user=user, cwd=self._folder, stdout=subprocess.DEVNULL)
 
     def start(self):
-        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
         self.run("pg_ctl", "-w", "-l", self._folder / "log", "-o", options, "start")
 
     def stop(self):

@@ -95,6 +95,8 @@ def test_from_registration_to_the_gradebook_behind_a_tls_proxy(behind_tls, page)
     assert cookies and all(c["secure"] and c["httpOnly"] and c.get("partitionKey") for c in cookies)
 
     frame = open_in_frame(page, lms, lms.login_url(link, "tutor", [INSTRUCTOR]))
+    expect(frame.get_by_role("link", name="Ada, Attempt 2")).to_be_visible()
+    assert_fits(frame)
     frame.get_by_role("link", name="Class report").click()
     expect(frame.get_by_placeholder("Find a student")).to_be_visible()
     frame.get_by_role("link", name="Back to the class").click()

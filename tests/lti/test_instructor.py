@@ -34,9 +34,16 @@ def test_a_link_without_an_assignment_says_how_to_name_one(moodle):
     assert "tell your instructor" in text_of(Visitor(moodle, link, "ada").launch())
 
 
+def test_a_class_in_which_nobody_has_handed_in_has_a_report_and_a_table(activity):
+    _, _, tutor = activity()
+    assert "Back to the class" in tutor.read("report") and exported(tutor) == {}
+    assert "Attempts used 0" in tutor.read(tutor.page_of("Ada"))
+
+
 def test_undecided_work_is_held_back_until_a_tutor_decides_it(moodle, activity):
     link, ada, tutor = activity()
     attempt = ada.hand_in(UNDECIDED)
+    assert "a person needs to look" in ada.read(attempt)
     ben = Visitor(moodle, link, "ben")
     ben.launch()
     ben.hand_in(WORTH[1])

@@ -8,11 +8,18 @@ import psutil
 import pytest
 import requests
 
+from autograder.sandbox import sandbox_problem
 from tests.lti.courses import DOUBLE, WORTH, configure, hours_from_now, make_course
 from tests.lti.lms import INSTRUCTOR, Lms
 from tests.lti.service import Service, Visitor, free_port, postgres, postgres_programs, until
 
 pytestmark = pytest.mark.lti
+
+CONNECTING = """
+def mean_squared_error(p, t):
+    import socket
+    socket.socket().connect(("127.0.0.1", {port}))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +109,9 @@ def test_on_postgresql_a_score_outlives_a_restart_of_the_database(own_course, lm
         ada.hand_in(WORTH[3])
         until(lambda: link.points("ada") == 3)
         assert "ada,Ada,3,3,graded" in tutor.get("grades.csv").text and "Ada" in tutor.read("report")
+        if not sandbox_problem():
+            ben = launched(lms, link, "ben")
+            assert "PermissionError" in ben.read(ben.hand_in(CONNECTING.format(port=database.port)))
 
 
 def test_an_upload_waits_for_the_clusters_first_worker(own_course, lms, tmp_path):

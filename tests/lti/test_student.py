@@ -81,6 +81,11 @@ def test_sending_the_same_file_again_uses_no_attempt(activity):
     assert "Attempts used 1 of 2" in ada.read()
 
 
+def test_the_late_policy_is_told_before_the_deadline(activity):
+    _, ada, _ = activity("ahead")
+    assert "costs 10 % of your score. You lose 25 % at most. Late work is taken for 4 days." in ada.read()
+
+
 def test_late_work_loses_its_share_until_an_extension_takes_the_reason_away(activity):
     link, ada, tutor = activity("late")
     assert "loses 20 % of its score" in ada.read()
@@ -108,6 +113,7 @@ def test_a_file_that_cannot_be_graded_is_refused_with_its_cause_and_uses_no_atte
         ("answers.py", b"\n", 400, "it is empty"),
         ("answers.py", WORTH[3].encode("utf-16"), 400, "is not UTF-8 text"),
         ("answers.ipynb", b"<html>", 400, "cannot be read as a notebook"),
+        ("answers.ipynb", b"[" * 100_000, 400, "cannot be read as a notebook"),
         ("limited.ipynb", ada.get("sheet/limited.ipynb").content, 400, "just as you downloaded it"),
         ("answers.py", b"#" * (2**20 + 1), 413, "larger than 1 MB"),
         ("answers.py", b"#" * (2**20 + 2**17), 413, "larger than 1 MB"),

@@ -74,6 +74,11 @@ lti-file = Ihr Notebook (.ipynb) oder Skript (.py), bis { $limit } MB
 lti-upload = Hochladen und bewerten
 lti-policy-closes = Nach der Frist ist keine Abgabe mehr möglich.
 lti-policy-per-day = Nach der Frist kostet jeder angefangene Tag { $percent } % Ihrer Punkte.
+lti-policy-at-most = Abgezogen werden höchstens { $percent } %.
+lti-policy-ends = Verspätete Abgaben sind { $days ->
+        [one] einen Tag
+       *[other] { $days } Tage
+    } lang möglich.
 lti-late-cost = Die Frist ist abgelaufen. Was Sie jetzt abgeben, verliert { $percent } % der Punkte.
 lti-late-free = Die Frist ist abgelaufen. Was Sie jetzt abgeben, wird als verspätet vermerkt.
 lti-late-replaces = Es ersetzt Ihren letzten Versuch, auch wenn es weniger Punkte bringt.
@@ -105,7 +110,7 @@ lti-done-same-file = Genau diese Datei haben Sie schon abgegeben, deshalb wurde 
 
 ## An instructor's pages
 
-lti-back-to-class = Zurück zur Übersicht
+lti-back-to-class = Zurück zu allen Abgaben
 lti-handed-in = Abgegeben
 lti-in-lms = Übertragen
 lti-queue = In Bewertung
@@ -161,7 +166,7 @@ lti-delivery-no_column = keine Spalte
 lti-explain-pending = Die Punkte werden übertragen. Antwortet die Lernplattform nicht, wird es wiederholt, bis sie antwortet.
 lti-explain-delivered = Die Lernplattform hat die Punkte angenommen.
 lti-explain-held = Übertragen wird erst, wenn eine Person die offenen Aufgaben entschieden oder das Endergebnis festgelegt hat.
-lti-explain-refused = Die Lernplattform hat die Punkte abgelehnt. Meist ist die Aktivität nicht veröffentlicht oder die Person nicht als Teilnehmende eingeschrieben. Sobald sie das Übungsblatt wieder öffnet, werden die Punkte erneut gesendet.
+lti-explain-refused = Die Lernplattform hat die Punkte abgelehnt. Meist ist die Aktivität nicht veröffentlicht oder die Person nicht in den Kurs eingeschrieben. Sobald sie das Übungsblatt wieder öffnet, werden die Punkte erneut gesendet.
 lti-explain-conflict = In der Lernplattform steht eine neuere Bewertung, vermutlich von Hand eingetragen. Sie wurde nicht angetastet.
 lti-explain-no_column = Die Lernplattform bietet für diese Aktivität keine Bewertungsspalte an. Erlauben Sie dem Tool in den Einstellungen der Aktivität, Bewertungen zu senden, und öffnen Sie sie erneut: Alle Punkte folgen dann von selbst.
 lti-problem = Letzte Antwort: `{ $problem }`

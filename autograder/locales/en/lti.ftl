@@ -74,6 +74,11 @@ lti-file = Your notebook (.ipynb) or script (.py), up to { $limit } MB
 lti-upload = Upload and grade
 lti-policy-closes = Nothing can be handed in after the deadline.
 lti-policy-per-day = After the deadline, each day begun costs { $percent } % of your score.
+lti-policy-at-most = You lose { $percent } % at most.
+lti-policy-ends = Late work is taken for { $days ->
+        [one] one day
+       *[other] { $days } days
+    }.
 lti-late-cost = The deadline has passed. What you hand in now loses { $percent } % of its score.
 lti-late-free = The deadline has passed. What you hand in now is marked as late.
 lti-late-replaces = It replaces your last attempt, even if it scores less.

@@ -14,6 +14,8 @@ from autograder.lti.web.pages import download, page, render
 from autograder.lti.web.visits import Visit, visited_by
 from autograder.results import Message, Result, say
 
+TEXT_IS_GONE = (LookupError, FileNotFoundError, ValueError)
+"""A stored message no longer has its key, its file or its arguments."""
 _NOTICES = ("received", "same-file", "saved", "regrading", "resending")
 _ASSETS = {"lti.css": "text/css; charset=utf-8", "lti.js": "text/javascript; charset=utf-8"}
 
@@ -85,7 +87,7 @@ def attempt_page(request: HttpRequest, visit: Visit, attempt: Attempt, **context
     context |= {"attempt": attempt, "student": attempt.student, "poll": poll}
     try:
         return page(request, "attempt.html", result=result, **context)
-    except LookupError:
+    except TEXT_IS_GONE:
         if result is None:
             raise
         return page(request, "attempt.html", result=without_findings(result), **context)

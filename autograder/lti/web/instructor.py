@@ -14,7 +14,7 @@ from autograder.batch.spreadsheet import grades_csv
 from autograder.lti.models import Delivery, Student
 from autograder.lti.site import catalogue
 from autograder.lti.standing import decided
-from autograder.lti.web.common import notice_of, without_findings
+from autograder.lti.web.common import TEXT_IS_GONE, notice_of, without_findings
 from autograder.lti.web.guard import content_policy
 from autograder.lti.web.pages import download, page
 from autograder.lti.web.student import overview
@@ -94,7 +94,7 @@ def report(request: HttpRequest, visit: Visit) -> HttpResponse:
     )
     try:
         html = write(_results(visit))
-    except LookupError:
+    except TEXT_IS_GONE:
         html = write(map(without_findings, _results(visit)))
     return HttpResponse(
         html, headers={"Content-Security-Policy": content_policy(request, f"'nonce-{nonce}'")}

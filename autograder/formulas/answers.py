@@ -37,11 +37,17 @@ def steps_from(described: object, vocabulary: Vocabulary) -> tuple[Written, ...]
         case ["list" | "tuple", list(steps)]:
             if len(steps) > MAX_STEPS:
                 raise ReadError("too-many-steps", limit=MAX_STEPS)
-        case ["equation", *steps]:
-            steps = steps[:2]
         case _:
             steps = [described]
-    return tuple(formula_from(step, vocabulary) for step in steps)
+    chain: list[Written] = []
+    for step in steps:
+        match step:
+            case ["equation", left, right]:
+                first, second = formula_from(left, vocabulary), formula_from(right, vocabulary)
+                chain += [second] if chain[-1:] == [first] else [first, second]
+            case _:
+                chain.append(formula_from(step, vocabulary))
+    return tuple(chain)
 
 
 class _Converter:

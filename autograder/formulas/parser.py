@@ -136,7 +136,7 @@ class Parser:
         return node
 
     def exponent(self, base: Node) -> Node:
-        if self.next.text == "{":
+        if self.next.text == "{" or (self.at_raised_bracket() and self.doubt("tower")):
             return self.bracket()
         factors = [self.signed()]
         while (
@@ -150,6 +150,17 @@ class Parser:
         if len(factors) > 1 and factors[0].op == "neg":
             return tree.neg(tree.mul(*factors[0].args, *factors[1:]))
         return tree.mul(*factors)
+
+    def at_raised_bracket(self) -> bool:
+        """As in `e^(-x)^2`, after the first `^`."""
+        if self.next.text != "(":
+            return False
+        depth = 0
+        for index in range(self.index, len(self.tokens) - 1):
+            depth += {"open": 1, "close": -1}.get(self.tokens[index].kind, 0)
+            if not depth:
+                return self.tokens[index + 1].kind == "^"
+        return False
 
     def postfix(self) -> Node:
         node = self.atom()

@@ -13,7 +13,7 @@ from autograder.formulas.tokens import Scanner
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Definition, Vocabulary, canonical
 
-_REACHES = ("exponent", "divisor", "argument", "bare", "derivative", "mixed")
+_REACHES = ("exponent", "divisor", "argument", "bare", "tower", "derivative", "mixed")
 _MAX_OTHER_READINGS = 7
 
 

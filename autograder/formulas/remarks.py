@@ -13,6 +13,7 @@ _ORNAMENT = re.compile(
     rf"\\(?:tag|label|[hv]?phantom)\*?{GROUP}|\\begin\{{(?:array|alignat\*?)\}}{GROUP}|[□∎■◻✓✔]"
     r"|\\(?:qed(?:here)?|square|blacksquare|Box|checkmark)\b|(?i:\bq\.?\s?e\.?\s?d\b\.?|\bw\.?z\.?b\.?w\b\.?)"
 )
+_NUMBERING = re.compile(r"(?:  |\t|\\q?quad ?)\([0-9]{1,2}\)\s*$")
 _BAR = re.compile(r"(?<=[\s&])\|\|?")
 _WORDS = re.compile(
     r"(?:(?<![^\s&$])[%(\[]|(?<!\\quad)(?=\\text|\\mbox)|\\q?quad)(?:\s*\\(?:text(?:rm|it)?|mbox)\{)?[\s(\[|]*"
@@ -30,11 +31,13 @@ def _without_braces(text: str) -> str:
 
 
 def split_remark(line: str, vocabulary: Vocabulary) -> tuple[str, str]:
-    """The calculation and its remark: `# why`, `| why`, or words in brackets or in `\\text`."""
+    """The calculation and its remark: `# why`, `| why`, words in brackets or `\\text`, or a line number."""
     if "#" in line:
         start = line.index("#")
         return line[:start], line[start:]
     window = max(len(line) - _LONGEST_REMARK, 0)
+    if number := _NUMBERING.search(line, window):
+        return line[: number.start()], line[number.start() :]
     if (bar := _BAR.search(line, window)) and line.count("|") == len(bar[0]) and _is_aside(line[bar.end() :]):
         return line[: bar.start()], line[bar.start() :]
     for match in _WORDS.finditer(line, window):

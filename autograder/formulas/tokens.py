@@ -51,7 +51,7 @@ _SUBSCRIPTS = "₀-₉ₐ-ₜᵢ-ᵥⱼ"
 _VULGAR = "¼-¾⅐-⅞"
 _KEPT = re.compile(f"[{_SUPERSCRIPTS}{_SUBSCRIPTS}{_VULGAR}]")
 _BUILT_FRACTION = re.compile("[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
-_RATIO_WORD = re.compile(r"(?<=[0-9]) +(?:zu|to) +(?=[0-9])")
+_RATIO_WORD = re.compile(r"(?<=[0-9)}]) +(?:zu|to) +(?=[0-9(\\])")
 _FONT = r"\\(?:math(?:rm|it|sf|tt|bf|op|normal)|text(?:rm|it|bf)?|operatorname\*?|mbox|rm)(?![a-zA-Z])"
 _FONT_AROUND_WORD = re.compile(rf"({_FONT}\s*\{{)(\s*[a-zA-Z]+\s*)\}}")
 _DECORATION = re.compile(
@@ -236,6 +236,8 @@ class Scanner:
         word = (command or (match[0] if match else self.text[self.position]))[:30]
         known = [name for name in self.vocabulary.meanings if len(name) > 1]
         known += [symbol for symbol in _SYMBOLS if len(symbol) > 2]
+        if word == "In":
+            return self.fail("misspelt", name=word, suggestion="ln")
         if word == "i":
             return self.fail("unsupported", symbol=word)
         if len(word) > 2 and (close := get_close_matches(word, known, 1, 0.75)):

@@ -53,10 +53,12 @@ def _is_placeholder(answer: object) -> bool:
 
 def _describe_one(answer: object) -> list[Any]:
     sympy, torch = sys.modules.get("sympy"), sys.modules.get("torch")
-    if (isinstance(answer, np.ndarray) and answer.size == 1) or (
-        torch and isinstance(answer, torch.Tensor) and answer.numel() == 1
-    ):
-        answer = answer.item()
+    if torch and isinstance(answer, torch.Tensor) and answer.numel() == 1:
+        answer = np.float32(answer.item()) if answer.dtype == torch.float32 else answer.item()
+    if isinstance(answer, np.ndarray) and answer.size == 1:
+        answer = answer.flat[0]
+    if isinstance(answer, np.float32):
+        answer = float(str(answer))  # The decimal that it stands for: 0.2, and not 0.20000000298.
     try:
         if isinstance(answer, str | Decimal):
             return ["text", str(answer)[: MAX_TEXT + 1]]

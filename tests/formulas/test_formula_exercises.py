@@ -63,6 +63,7 @@ sigma = sp.Function("sigma")
         ("odds_of_six", "1/6 : 5/6"),
         ("odds_of_six", "⅙ : ⅚"),
         ("odds_of_six", "⅕"),
+        ("odds_of_six", np.array([0.2], np.float32)),
         ("odds_of_six", Fraction(1, 6) / Fraction(5, 6)),
         ("tanh_via_sigma", "tanh(x) = (σ(x)^2 - σ(-x)^2)/(σ(x)^2 + σ(-x)^2)"),
         ("tanh_via_sigma", "2σ(2x)-1 = tanh(x)"),

@@ -76,6 +76,7 @@ def test_ways_to_write_one_chain(written):
         "[by the definition σ(u) = 1/(1+e^-u)]",
         "# => expand",
         "| erweitern",
+        "  (2)",
         "|| ·e^x/e^x",
         "% nach Definition",
         r"&& \text{(Def. von $\sigma$)}",
@@ -120,6 +121,10 @@ def test_steps_may_be_sympy_objects():
     x, sigma = sp.Symbol("x"), sp.Function("sigma")
     steps = [sigma(x).diff(x), sp.exp(-x) / (1 + sp.exp(-x)) ** 2, sigma(x) * sigma(-x)]
     assert judge("sigma_prime_proof", steps).status == "passed"
+    assert judge("sigma_prime_proof", [sp.Eq(*steps[:2]), sp.Eq(*steps[1:])]).status == "passed"
+    assert (
+        judge("sigma_prime_proof", [steps[0], sp.Eq(sp.exp(x), steps[1]), steps[2]]).mistake == "false_step"
+    )
     assert judge("sigma_prime_proof", sp.Eq(steps[0], steps[-1])).mistake == "missing_step"
 
 

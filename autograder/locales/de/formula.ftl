@@ -4,6 +4,7 @@ formula-stub = Ihre Antwort gehört zwischen die Anführungszeichen
 
 formula-read = Ihre Antwort wurde als { $formula } gelesen.
 formula-doubt-exponent = Ein Exponent ohne Klammern lässt sich auf zwei Arten lesen. Eindeutig sind `e^(2x)` und `e^2 * x`.
+formula-doubt-tower = Eine Potenz einer Potenz lässt sich auf zwei Arten lesen. Eindeutig sind `e^(x^2)` und `(e^x)^2`.
 formula-doubt-divisor = Ein Produkt nach `/` lässt sich auf zwei Arten lesen. Eindeutig sind `1/(2x)` und `(1/2) * x`.
 formula-doubt-argument = Eine Funktion ohne Klammern lässt sich auf zwei Arten lesen. Eindeutig sind `ln(a/b)` und `ln(a)/b`.
 formula-doubt-bare = Eine Funktion ohne Klammern lässt sich auf zwei Arten lesen. Eindeutig sind `ln(a*b)` und `ln(a)*b`.

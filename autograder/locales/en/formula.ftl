@@ -4,6 +4,7 @@ formula-stub = your answer goes between the quotation marks
 
 formula-read = Your answer was read as { $formula }.
 formula-doubt-exponent = An exponent without brackets can be read in two ways. Write `e^(2x)` or `e^2 * x` to leave no doubt.
+formula-doubt-tower = A power of a power can be read in two ways. Write `e^(x^2)` or `(e^x)^2` to leave no doubt.
 formula-doubt-divisor = A product after `/` can be read in two ways. Write `1/(2x)` or `(1/2) * x` to leave no doubt.
 formula-doubt-argument = A function without brackets can be read in two ways. Write `ln(a/b)` or `ln(a)/b` to leave no doubt.
 formula-doubt-bare = A function without brackets can be read in two ways. Write `ln(a*b)` or `ln(a)*b` to leave no doubt.

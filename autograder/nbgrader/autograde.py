@@ -115,7 +115,8 @@ class Autograde(converters.Autograde):
             raise converters.NbGraderException(f"No student with ID '{student_id}' exists in the database")
         timestamp = self.coursedir.get_existing_timestamp(str(hand_in.folder))
         stamped = {"timestamp": timestamp} if timestamp else {}
-        submission = gradebook.update_or_create_submission(assignment_id, student_id, **stamped)
+        with gradebook.db.no_autoflush:  # or SQLAlchemy warns of the rows that nbgrader has only half made
+            submission = gradebook.update_or_create_submission(assignment_id, student_id, **stamped)
 
         self._copy_files(hand_in.folder, hand_in, skip=[])
         ordinary = [notebook for notebook in submission.notebooks if notebook.name not in hand_in.origins]

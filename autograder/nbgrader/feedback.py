@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
 from nbgrader import converters
 from nbgrader.api import Gradebook
-from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets import Bool
 
 from autograder.files import write_atomically
 from autograder.i18n import format_points
@@ -42,7 +43,11 @@ class GenerateFeedback(converters.GenerateFeedback):
             write_atomically(folder / (name + resources["output_extension"]), output)
 
 
-class _AddDecisions(NbGraderPreprocessor):
+class _AddDecisions(Preprocessor):
+    """nbgrader's own base class would warn of a setting that the HTML exporter makes."""
+
+    enabled = Bool(True)
+
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         if not resources["is_ours"] or KEY not in nb.metadata:
             return nb, resources

@@ -1,10 +1,12 @@
 """`nbgrader generate_assignment` and `generate_solution`: from the source to what students may see."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.warnings import MissingIDFieldWarning
 from nbgrader import converters, utils
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
@@ -58,6 +60,11 @@ class GenerateAssignment(converters.GenerateAssignment):
                 "checks. Bring it up to date with: autograder nbgrader %s",
                 *(course.root, path, origin.assignment),
             )
+
+    def convert_single_notebook(self, notebook_filename: str) -> None:
+        # Our notebooks' cells have ids. Those of a course's older header have none, and nbformat adds them.
+        with warnings.catch_warnings(action="ignore", category=MissingIDFieldWarning):
+            super().convert_single_notebook(notebook_filename)
 
     def write_single_notebook(self, output: str, resources: Any) -> None:
         if resources.get(KEY) and not self.no_database:

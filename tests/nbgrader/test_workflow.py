@@ -37,7 +37,8 @@ def test_three_students_through_the_exchange(school):
     collected.chmod(0o644)
     replace_in(collected, "2w - 6", "2*w - 6")
     for command in ("autograde", "generate_feedback", "release_feedback"):
-        school.nbgrader(command, "starter")
+        output = school.nbgrader(command, "starter")
+        assert "SAWarning" not in output and "not recognized" not in output
     exported = school.exported()
     out, trusted = school.home / "out", ["--no-sandbox"] if sandbox_problem() else []
     school.autograder("grade", "starter", school.root / "submitted", "--out", out, *trusted)

@@ -27,7 +27,7 @@ from autograder.wire import Tensor
 
 _AS_IN_ANY_LOOP = frozenset(
     {"no_training", "no_backward", "no_step", "other_model", "gradient_gone_at_step", "step_outside_loop"}
-    | {"softmax_twice", "diverges"}
+    | {"single_update", "softmax_twice", "nll_on_logits", "diverges"}
 )
 
 
@@ -48,6 +48,7 @@ class _Seen(Data):
     stride: Count
     is_module: bool = False
     is_affine: bool = False
+    stacks_layers: bool = False
     outputs: Any = None
 
 
@@ -115,6 +116,8 @@ class _Fit:
             return "returns_probabilities"
         if self.spec.linear and self.coefficients is None:
             return "not_linear"
+        if self.spec.linear and self.seen.stacks_layers:
+            return "hidden_layer"
         if self.spec.linear and self.scores.any() and not self.scores[len(self.y)].any():
             return "no_bias"
         return None
@@ -160,8 +163,12 @@ def _diagnose(trials: Sequence[Trial]) -> Diagnosis | None:
             events.steps and events.gradient_at_step == "none" and _is_flat(fit)
         ),
         "step_outside_loop": lambda fit, events: events.steps == 1 and events.backwards > 1 and _is_flat(fit),
+        "single_update": lambda fit, events: events.steps == events.backwards == 1,
         "no_zero_grad": lambda fit, events: events.steps > 1 and events.backwards > 1 and not events.clears,
         "softmax_twice": lambda fit, events: events.loss_got_probabilities,
+        "nll_on_logits": lambda fit, events: events.loss_got_logits,
+        "class_weights": lambda fit, events: events.loss_is_weighted and not _is_still_falling(fit),
+        "label_smoothing": lambda fit, events: events.loss_is_smoothed and _gains_by_scaling(fit),
         "only_linear": lambda fit, events: not fit.spec.linear and _is_linear_in_vain(fit),
         "least_squares": lambda fit, events: _is_least_squares(fit),
         "weight_decay": lambda fit, events: (

@@ -38,7 +38,7 @@ def judge_function(spec: FunctionSpec, observations: Sequence[Observation], sett
         example=partial(_example, spec, setting.name),
         diagnose=partial(_diagnose, spec, trials),
         figures=_plots(spec, trials),
-        least_credit=0.5 if _only_changes_input(spec, trials) else 0.0,
+        least_credit=0.5 if _only_changes_input(spec, trials) or _only_loses_an_axis(spec, trials) else 0.0,
     )
     if judgement.status in ("passed", "limit") or judgement.mistake == "ready_made":
         return judgement
@@ -103,19 +103,36 @@ def _only_changes_input(spec: FunctionSpec, trials: Sequence[Trial]) -> bool:
     )
 
 
+def _only_loses_an_axis(spec: FunctionSpec, trials: Sequence[Trial]) -> bool:
+    """Right, except where an axis has length 1, as after a bare `squeeze()`."""
+
+    def is_squeezed(trial: Trial) -> bool:
+        given, wanted = as_numbers(trial.value), as_numbers(trial.case.expected)
+        if given is None or wanted is None or given.ndim >= wanted.ndim or trial.seen.changed:
+            return False
+        return matches(given.squeeze(), wanted.squeeze(), spec.tolerance)
+
+    wrong = failing(trials)
+    return 0 < len(wrong) < len(trials) == len(spec.cases) and all(map(is_squeezed, wrong))
+
+
 def _diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
     if _only_changes_input(spec, trials):
         return function_faults.changed_input(spec, trials)
-    if known := diagnose_known(spec, trials, partial(_behaves_like, spec)) or diagnose_exceptions(trials):
+    if known := diagnose_known(spec, trials, partial(_behaves_like, spec)):
         return known
+    raised = diagnose_exceptions(trials)
+    if raised and raised.mistake not in ("array_as_condition", "array_as_number"):
+        return raised
     if not spec.requirements:
-        return function_faults.diagnose(spec, trials)
+        # Where single numbers work, it can say more than those two exceptions do.
+        return function_faults.diagnose(spec, trials) or raised
     finished = [trial for trial in failing(trials) if trial.seen.finished]
     unmet = next(
         filter(None, (unmet_requirement(spec.requirements, trial.case, trial.value) for trial in finished)),
         None,
     )
-    return Diagnosis(unmet.id, Hint(text=unmet.text)) if unmet else None
+    return Diagnosis(unmet.id, Hint(text=unmet.text)) if unmet else raised
 
 
 def _size(trial: Trial) -> tuple[int, float]:

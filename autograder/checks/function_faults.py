@@ -122,6 +122,8 @@ def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pa
     def is_like(values: np.ndarray, tolerance: float = 10 * spec.tolerance) -> bool:
         return bool(close(given, values, tolerance).all())
 
+    if not np.isfinite(given).all():
+        return None
     if _holds(pairs, lambda given, wanted: (given.T, wanted), spec.tolerance):
         return named("transposed", "code")
     if is_like(-wanted):
@@ -133,7 +135,7 @@ def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pa
     seen, right = (np.concatenate([pair[side].ravel() for pair in public]) for side in (0, 1))
     largest, smallest = np.argmax(np.abs(right)), np.argmin(np.abs(right))
     factor, offset = seen[largest] / right[largest], seen[smallest] - right[smallest]
-    if abs(factor - 1) > 1e-3 and is_like(factor * wanted):
+    if np.isfinite(factor) and abs(factor - 1) > 1e-3 and is_like(factor * wanted):
         return named("constant_factor", "code", factor=show(float(factor), 4))
     if abs(offset) > 1e-3 and is_like(wanted + offset):
         return named("constant_offset", "code", offset=show(float(offset), 4))
@@ -144,4 +146,8 @@ def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pa
         return named("integer_result", "code")
     if not is_like(wanted, spec.tolerance) and is_like(wanted, 5e-3):
         return named("imprecise", "code", tolerance=f"{spec.tolerance:g}")
+    off, middle = ~close(given, wanted, spec.tolerance), np.median(wanted)
+    falls_short = (given[off] - middle) * (wanted[off] - given[off]) > 0
+    if all(spec.groups[trial.case.group].edge for trial in wrong) and off.any() and falls_short.all():
+        return named("levels_off", "code")
     return None

@@ -39,6 +39,8 @@ class Failure(Data):
     frames: list[Frame] = Field(max_length=10)
     name: Words = ""
     """Of the variable or module that was not found."""
+    is_attribute: bool = False
+    """That name is an attribute of the `self` at hand."""
     syntax: bool = False
     stop: Stop | None = None
     cause: "Failure | None" = None
@@ -73,3 +75,6 @@ class Events(Data):
     weight_decay: float = 0
     gradient_at_step: Literal["none", "zero", "some"] = "none"
     loss_got_probabilities: bool = False
+    loss_got_logits: bool = False
+    loss_is_weighted: bool = False
+    loss_is_smoothed: bool = False

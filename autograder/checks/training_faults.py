@@ -66,6 +66,11 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
             "reports_sum": lambda run: _reports(run, right(run) * run.rows),
             "reports_divided": lambda run: _reports(run, right(run) / run.rows),
             "reports_running_total": lambda run: _reports(run, right(run).cumsum()),
+            "rounded_losses": lambda run: any(
+                matches(run.losses, right(run).round(digits), LOSS_TOLERANCE + 10.0**-digits / 2)
+                and matches(run.losses, run.losses.round(digits), 1e-7)  # type: ignore[union-attr]
+                for digits in (1, 2, 3, 4)
+            ),
             "invented_losses": lambda run: run.losses is not None and len(run.losses) == run.epochs,
         },
     )

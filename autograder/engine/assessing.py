@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from autograder.checks.exceptions import diagnose_failures, stop_message, tracebacks
+from autograder.checks.exceptions import stop_message, tracebacks
 from autograder.checks.fit import judge_fit
 from autograder.checks.function import judge_function
 from autograder.checks.module import judge_module
@@ -16,8 +17,9 @@ from autograder.checks.training import judge_training
 from autograder.checks.trials import NOT_RUN, Setting
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.replies import Answer, Loaded, Runner
+from autograder.engine.unusable import unusable
 from autograder.formulas.judge import judge_formula, judge_proof
-from autograder.results import Detail, ExerciseResult, Judgement, Message, say
+from autograder.results import ExerciseResult, Judgement, Message, say
 
 log = logging.getLogger(__name__)
 
@@ -43,13 +45,12 @@ def assess(
 
     # Every public case runs before any hidden one: otherwise code could keep a hidden input, and print it
     # in a public case, whose output the feedback shows.
-    observed: dict[str, dict[int, Observation]] = {
-        c.id: {} for c in exercises if answers[c.id].state == "ready"
-    }
+    observed = {check.id: _readings(check, answers[check.id]) for check in exercises}
     for hidden in (False, True):
         for check in exercises:
-            if check.id in observed and (indices := _cases_to_run(check, observed[check.id], hidden)):
-                observed[check.id].update(zip(indices, runner.observe(check, indices), strict=False))
+            for in_place, seen in observed[check.id].items():
+                if indices := _cases_to_run(check, seen, hidden):
+                    seen.update(zip(indices, runner.observe(check, indices, in_place), strict=False))
 
     mistakes: dict[str, str] = {}
     results = []
@@ -59,7 +60,7 @@ def assess(
         setting = Setting(check.id, checks.limits, check.seconds, inherited)
         try:
             with np.errstate(all="ignore"):
-                judgement = _judge(check, answer, observed.get(check.id, {}), setting)
+                judgement = _best_judgement(check, answer, observed[check.id], setting)
         except Exception:
             log.exception("The check of %s failed", check.id)
             judgement = Judgement(status="grader_error", details=[OUR_FAULT])
@@ -91,6 +92,31 @@ def exercise_result(
     )
 
 
+def _readings(check: ExerciseCheck, answer: Answer) -> dict[bool, dict[int, Observation]]:
+    """Room for the observations with names as at the end of the file (False) and as at the answer's place."""
+    if answer.state != "ready":
+        return {}
+    return {False: {}, True: {}} if answer.rebound and isinstance(check.spec, CodeSpec) else {False: {}}
+
+
+def _best_judgement(
+    check: ExerciseCheck, answer: Answer, observed: dict[bool, dict[int, Observation]], setting: Setting
+) -> Judgement:
+    """The student's code has really run with either meaning of a name that was bound twice."""
+    if not observed:
+        return unusable(check, answer, setting)
+    at_end = _judge(check, observed[False], setting)
+    if True not in observed:
+        return at_end
+    inherited = {name: mistake for name, mistake in setting.inherited.items() if name not in answer.rebound}
+    in_place = _judge(check, observed[True], replace(setting, inherited=inherited))
+    best = max(at_end, in_place, key=lambda j: (j.status == "passed", j.credit, j.status != "error"))
+    if best.status == "passed" and best is at_end:
+        return best
+    note = say("answer-rebound", names=", ".join(answer.rebound[:5]))
+    return best.model_copy(update={"details": [*best.details, note]})
+
+
 def _cases_to_run(check: ExerciseCheck, so_far: dict[int, Observation], hidden: bool) -> tuple[int, ...]:
     """Once an answer was stopped, only the groups that it had got through go on."""
     if not isinstance(check.spec, CodeSpec):
@@ -104,11 +130,7 @@ def _cases_to_run(check: ExerciseCheck, so_far: dict[int, Observation], hidden: 
     return tuple(index for index, case in cases if case.hidden == hidden and case.group not in unfinished)
 
 
-def _judge(
-    check: ExerciseCheck, answer: Answer, observed: dict[int, Observation], setting: Setting
-) -> Judgement:
-    if answer.state != "ready":
-        return _unusable(check, answer, setting)
+def _judge(check: ExerciseCheck, observed: dict[int, Observation], setting: Setting) -> Judgement:
     if isinstance(check.spec, CodeSpec):
         observations = [observed.get(index, NOT_RUN) for index in range(len(check.spec.cases))]
         return _CODE_JUDGES[check.spec.kind](check.spec, observations, setting)
@@ -120,31 +142,6 @@ def _judge(
     if seen.failure:
         return Judgement(status="error", details=tracebacks(seen.failure, setting.limits))
     return _WRITTEN_JUDGES[check.spec.kind](check.spec, seen.value)
-
-
-def _unusable(check: ExerciseCheck, answer: Answer, setting: Setting) -> Judgement:
-    if answer.state == "other_kind":
-        message = say(f"answer-not-a-{check.expects}", "hint", name=check.id, type=answer.type_name)
-        return Judgement(status="failed", mistake="wrong_kind", details=[message])
-    if (failure := answer.failure) is None:
-        return Judgement(status="missing", details=[say("answer-missing", name=check.id)])
-    if stop := failure.stop:
-        message = stop_message(stop, setting.limits, setting.limits.cpu_seconds)
-        return Judgement(status=stop.status, details=[message, failure.traceback()])
-    details: list[Detail] = tracebacks(failure, setting.limits)
-    if failure.syntax:
-        hint = "answer-syntax" if isinstance(check.spec, CodeSpec) else "answer-syntax-written"
-        return Judgement(
-            status="error", mistake="syntax_error", details=[say(hint, "hint", name=check.id), *details]
-        )
-    details.insert(0, say("answer-raises", "bad", name=check.id))
-    if not isinstance(check.spec, CodeSpec) and failure.type == "NameError" and not failure.cause:
-        return Judgement(
-            status="error", mistake="unquoted", details=[say("answer-unquoted", "hint"), *details]
-        )
-    if diagnosis := diagnose_failures([failure], failure):
-        return Judgement(status="error", mistake=diagnosis.mistake, details=[diagnosis.detail, *details])
-    return Judgement(status="error", details=details)
 
 
 def _notes(loaded: Loaded, answers: dict[str, Answer]) -> list[Message]:

@@ -12,6 +12,10 @@ class Answer(Data):
     failure: Failure | None = None
     type_name: Words = ""
     uses: list[str] = []
+    rebound: list[Words] = []
+    """Those names in `uses` that meant something else at the answer's place in the file than at its end."""
+    similar: Words = ""
+    """A name that may be a misspelling of a missing answer's."""
     definitions: Count = 0
     source: str = ""
 
@@ -24,8 +28,11 @@ class Loaded(Data):
 class Runner(Protocol):
     def load(self) -> Loaded: ...
 
-    def observe(self, check: ExerciseCheck, indices: tuple[int, ...]) -> list[Observation]:
-        """One observation for each case, up to and including one that was stopped."""
+    def observe(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> list[Observation]:
+        """One observation for each case, up to and including one that was stopped.
+
+        With `in_place`, the answer's `rebound` names mean what they did at its place in the file.
+        """
 
 
 def read_observation(reply: Any) -> Observation:

@@ -19,7 +19,7 @@ _START_SECONDS = 60
 _MOST_STATEMENTS = 20_000
 _RESTARTS_BEFORE_ONLY_NEEDED = 3
 _REMEMBERED_REQUESTS = 2000
-_requests: dict[tuple[str, str, tuple[int, ...]], bytes] = {}
+_requests: dict[tuple[str, str, tuple[int, ...], bool], bytes] = {}
 
 
 class StudentStopError(Exception):
@@ -69,7 +69,7 @@ class Session:
                     raise
                 self._skip[self._running] = error.stop
 
-    def observe(self, check: ExerciseCheck, indices: tuple[int, ...]) -> list[Observation]:
+    def observe(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> list[Observation]:
         observations: list[Observation] = []
         try:
             if self._child is None:
@@ -79,7 +79,9 @@ class Session:
             return [Observation(stop=error.stop)]
         try:
             with _students_fault():
-                self._observe(check, indices, observations)
+                self._observe(
+                    self._request(check, indices, in_place), check.seconds, len(indices), observations
+                )
         except StudentStopError as error:
             observations[len(indices) - 1 :] = []
             observations.append(Observation(stop=error.stop))
@@ -87,7 +89,7 @@ class Session:
             self._end()
             # What an earlier answer left behind, such as memory or a thread, must not cost this one.
             if not was_fresh and stop.reason not in ("time", "idle", "output"):
-                return self.observe(check, indices)
+                return self.observe(check, indices, in_place)
         return observations
 
     def _load(self, child: Child) -> Loaded:
@@ -113,24 +115,22 @@ class Session:
                     return Loaded.model_validate(reply)
         raise StudentStopError(Stop(reason="protocol"))
 
-    def _observe(
-        self, check: ExerciseCheck, indices: tuple[int, ...], observations: list[Observation]
-    ) -> None:
+    def _observe(self, request: bytes, seconds: float, count: int, observations: list[Observation]) -> None:
         assert self._child is not None
-        self._child.send(self._request(check, indices))
-        seconds = check.seconds + self._launcher.grace_seconds
-        for _ in indices:
+        self._child.send(request)
+        seconds += self._launcher.grace_seconds
+        for _ in range(count):
             observations.append(read_observation(wire.loads(self._child.receive(seconds))))
             if observations[-1].stop:
                 return
         if self._child.receive(seconds) != _DONE:
             raise StudentStopError(Stop(reason="protocol"))
 
-    def _request(self, check: ExerciseCheck, indices: tuple[int, ...]) -> bytes:
+    def _request(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> bytes:
         """A class sends the same requests over and over."""
-        key = (self._checks.digest, check.id, indices)
+        key = (self._checks.digest, check.id, indices, in_place)
         if (request := _requests.get(key)) is None:
-            request = wire.dumps(check.request(indices))
+            request = wire.dumps(check.request(indices) | {"in_place": in_place})
             if self._checks.digest and len(_requests) < _REMEMBERED_REQUESTS:
                 _requests[key] = request
         return request

@@ -1,8 +1,10 @@
 """An exception as plain data, with the student's own lines only."""
 
+import inspect
 import linecache
 import re
 import traceback
+from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +26,14 @@ def scrubbed(text: str, length: int) -> str:
 
 def describe(error: BaseException, namespace: dict[str, Any]) -> Failure:
     frames: list[dict[str, Any]] = []
+    missing = str(error.name or "") if isinstance(error, NameError | ImportError) else ""
+    is_attribute = False
     for frame, line in traceback.walk_tb(error.__traceback__):
         name = frame.f_code.co_filename
         is_helper = name.startswith("<helper ")
         if not (is_helper or frame.f_globals is namespace):
             continue
+        is_attribute = isinstance(error, NameError) and _is_attribute(missing, frame.f_locals.get("self"))
         described = {
             "cell": int(match[1]) if (match := _CELL.fullmatch(name)) else None,
             "line": line or 0,
@@ -46,8 +51,19 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> Failure:
         "type": type(error).__name__[:80],
         "message": scrubbed(message, 400),
         "frames": frames[-_MOST_FRAMES:],
-        "name": str(error.name or "") if isinstance(error, NameError | ImportError) else "",
+        "name": missing,
+        "is_attribute": is_attribute,
     }
+
+
+def _is_attribute(name: str, owner: object) -> bool:
+    """Without `hasattr`, which would run the student's code outside the guard."""
+    missing = object()
+    if inspect.getattr_static(owner, name, missing) is not missing:
+        return True
+    # An nn.Module keeps its layers and parameters in dictionaries of their own.
+    registers = (inspect.getattr_static(owner, register, None) for register in ("_modules", "_parameters"))
+    return any(type(register) in (dict, OrderedDict) and name in register for register in registers)
 
 
 def describe_syntax_error(error: SyntaxError, cell: int | None) -> Failure:

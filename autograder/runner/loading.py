@@ -9,12 +9,14 @@ import time
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import partial
 from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.runner import answers, failures, surroundings
 from autograder.runner.guard import Guard
+from autograder.runner.rebinding import History, rebound
 from autograder.runner.statements import Statement, split
 
 # A statement that no answer depends on, such as a trial training run, still runs in case it has an effect
@@ -45,12 +47,15 @@ class Loader:
         self._code = self._compile()
         for library in _SLOW_LIBRARIES - sys.modules.keys():
             self._leave_out_if_unused(library)
-        self._needed = self._needed_statements()
+        self._needed, used = self._needed_statements()
         self._bindings: dict[str, _Binding] = {}
         self._aside_seconds = _ASIDE_SECONDS_IN_ALL
         sys.modules["__main__"] = module = ModuleType("__main__")
         self.namespace: dict[str, Any] = vars(module)
         self.namespace["__file__"] = "submission.py"
+        self._history = History(self.namespace, used)
+        self.in_place: dict[str, dict[str, Any]] = {}
+        """By answer, the names that it uses and that meant something else at its place in the file."""
 
     def run(self, seconds: float, skip: list[list[Any]], only_needed: bool) -> Iterator[dict[str, Any]]:
         """Announces each statement before it runs, so that the judge knows which one ended the process.
@@ -84,6 +89,7 @@ class Loader:
             ]
         # An answer's name that was reused for something else must not break the answers that call it.
         self.namespace.update({name: binding.value for name, binding in self._bindings.items()})
+        self.in_place = {name: self._meanings_at(binding) for name, binding in self._bindings.items()}
         yield {
             "answers": {name: self._report(name) for name in self._expected},
             "syntax_errors": self._syntax_errors(),
@@ -132,7 +138,8 @@ class Loader:
             for index in imports:
                 del self._code[index]
 
-    def _needed_statements(self) -> set[int]:
+    def _needed_statements(self) -> tuple[set[int], set[str]]:
+        """Those that an answer may depend on, and the names through which it does."""
         names, needed = set(self._expected), set[int]()
         while more := [
             index
@@ -143,7 +150,7 @@ class Loader:
             for index in more:
                 if not self._statements[index].is_import:
                     names |= answers.names_in(self._code[index])
-        return needed
+        return needed, names
 
     def _execute(self, index: int, seconds: float) -> str | None:
         """Returns a limit that calls for a fresh process."""
@@ -166,6 +173,7 @@ class Loader:
             failure = failures.describe(outcome.error, self.namespace)
             failure["retried"] = earlier_failure is not None and earlier_failure["name"] == failure["name"]
             self._failures[index] = failure
+        self._history.record(index, statement.binds)
         for name, old in before.items():
             new = self.namespace.get(name)
             if name in self.namespace and new is not old and not is_empty_definition:
@@ -183,6 +191,13 @@ class Loader:
     def _precedence(self, binding: _Binding) -> tuple[int, bool, int]:
         """The last binding of the best kind. An import, made to compare with, yields to the student's own."""
         return binding.rank, not self._statements[binding.index].is_import, binding.index
+
+    def _meanings_at(self, binding: _Binding) -> dict[str, Any]:
+        if not callable(binding.value) or not (differences := self._history.differences_at(binding.index)):
+            return {}
+        with rebound(self.namespace, differences):
+            used = answers.names_used_by(binding.value, self.namespace)
+        return {name: value for name, value in differences.items() if name in used}
 
     def _failed_statement(self, name: str) -> int | None:
         return max((index for index in self._failures if name in self._statements[index].binds), default=None)
@@ -202,11 +217,26 @@ class Loader:
                     "state": "broken",
                     "failure": {**failure, "cause": None if cause is failure else cause},
                 }
+        if report["state"] == "ready":
+            report["rebound"] = sorted(self.in_place[name])
+        elif report["state"] == "missing":
+            report["similar"] = self._similar_name(name)
         attempts = [s for s in self._statements if name in s.binds and not s.is_stub and not s.is_import]
         report["definitions"] = sum(isinstance(s.node, ast.FunctionDef | ast.ClassDef) for s in attempts)
         if index is not None and report["state"] != "missing":
             report["source"] = self._statements[index].source[:_SHOWN_CHARACTERS]
         return report
+
+    def _similar_name(self, name: str) -> str:
+        """One that the student defined, which may be a misspelling of the answer's."""
+        own = {
+            other.casefold(): other
+            for statement in self._statements
+            if not statement.is_import and not statement.is_stub
+            for other in statement.binds - self._expected.keys()
+        }
+        close = get_close_matches(name.casefold(), own, n=1, cutoff=0.88)
+        return own[close[0]][:100] if close else ""
 
     def _is_stray_import(self, name: str, binding: _Binding) -> bool:
         """`from scipy.special import *` answers nothing, and hides no attempt that failed."""

@@ -10,6 +10,7 @@ from autograder.runner import failures, patching, surroundings
 from autograder.runner.guard import Guard
 from autograder.runner.loading import Loader
 from autograder.runner.probes import run_probe
+from autograder.runner.rebinding import rebound
 
 Reply = dict[str, Any]
 DONE: Reply = {"done": True}
@@ -30,9 +31,11 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
         reply(message)
     while (frame := wire.read_frame(reader)) is not None:
         request = wire.loads(frame)
+        meanings = loader.in_place.get(request["id"], {}) if request["in_place"] else {}
         for args in request["cases"]:
             surroundings.reset()
-            observation = observe(request, args, loader.namespace, guard)
+            with rebound(loader.namespace, meanings):
+                observation = observe(request, args, loader.namespace, guard)
             if failure := observation.get("failure"):
                 failure["cause"] = loader.failure_behind(failure["name"])
             wire.write_frame(writer, encode_observation(observation))

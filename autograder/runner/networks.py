@@ -66,6 +66,13 @@ def evaluate(steps: list[Any], parameters: Sequence[torch.Tensor], x: torch.Tens
     return results[-1]
 
 
+def in_mode(model: nn.Module, *, training: bool) -> nn.Module:
+    """Not by `model.train()`, which a student's method of that name may have replaced."""
+    for part in model.modules():
+        part.training = training
+    return model
+
+
 class Model(nn.Module):
     """The model that a student's loop gets."""
 

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 _MAGIC = re.compile(
     r"\s*(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?{1,2}\s*$|(?:pip3?|conda) +(?:install|list|show)\b)"
@@ -14,6 +15,7 @@ _FOREIGN_CELL = re.compile(r"\s*%%(?!time|capture|prun)")
 _CONTINUATION = re.compile(r"[\s#)\]}]|$|(?:else|elif|except|finally)\b")
 _INCOMPLETE = re.compile(r"never closed|unterminated triple|unexpected EOF")
 _DEFINITION = re.compile(r"\s*(?:(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]*)?=(?!=))")
+_OPENS_STRING = re.compile(r"""\w+\s*=\s*[rR]?(?:\"{3}|'{3})""")
 _MOST_PIECES_IN_A_STATEMENT = 300
 
 
@@ -107,7 +109,9 @@ def _salvage(lines: list[str], cell: int | None) -> Iterator[Statement]:
     while piece < len(starts) - 1:
         start, ends = starts[piece], starts[piece + 1 : piece + _MOST_PIECES_IN_A_STATEMENT]
         errors: list[SyntaxError] = []
-        for end in ends:
+        for last, end in pairwise([start, *ends]):
+            if errors and _OPENS_STRING.match(lines[last]):
+                break  # the next answer's opening quotes must not close a string that was left open
             try:
                 yield from _statements(lines, start, end, cell)
                 piece += len(errors)
@@ -126,8 +130,7 @@ def _broken(
     lines: list[str], start: int, end: int, cell: int | None, error: SyntaxError
 ) -> Iterator[Statement]:
     error.lineno = min(max(error.lineno or 0, start + 1), end)
-    if error.msg == "unexpected indent" and not re.match(r"@|(def|class)\b", lines[start]):
-        # A stray indented line is not part of the plain statement above it.
+    if _begins_another_statement(lines[start], lines[error.lineno - 1], error):
         try:
             yield from _statements(lines, start, error.lineno - 1, cell)
             start = error.lineno - 1
@@ -137,6 +140,14 @@ def _broken(
     head = next((line for line in lines[start:end] if line.strip()[:1] not in ("", "#", "@")), "")
     names = [name for name in match.groups() if name] if (match := _DEFINITION.match(head)) else []
     yield Statement(cell, start + 1, "\n".join(lines[start:end]).strip(), frozenset(names), error=error)
+
+
+def _begins_another_statement(head: str, line: str, error: SyntaxError) -> bool:
+    """Whether a wrongly indented line is no part of the statement above it."""
+    if not re.match(r"@|(def|class)\b", head):
+        return error.msg == "unexpected indent"
+    is_outdented = error.msg.startswith("unindent")
+    return is_outdented and bool(re.match(r"\s+(class\s|def\s+\w+\s*\((?!\s*self\b))", line))
 
 
 def _bound_names(statement: ast.stmt) -> Iterator[str]:

@@ -6,7 +6,7 @@ import random
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
@@ -76,7 +76,10 @@ class _Importer:
         self._helpers = helpers
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
-        if name in self._helpers or name.partition(".")[0] in DISPLAY_ONLY:
+        # As in Python, a folder without __init__.py yields to an installed package of its name.
+        is_folder = any(helper.startswith(f"{name}.") for helper in self._helpers)
+        is_own = name in self._helpers or (is_folder and not PathFinder.find_spec(name, path))
+        if is_own or name.partition(".")[0] in DISPLAY_ONLY:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return None
 
@@ -84,12 +87,15 @@ class _Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        if (source := self._helpers.get(module.__name__)) is None:
-            vars(module)["__getattr__"] = _Inert().__getattr__
-        else:
-            name = f"<helper {module.__name__}.py>"
+        if (source := self._helpers.get(module.__name__)) is not None:
+            if not any(helper.startswith(f"{module.__name__}.") for helper in self._helpers):
+                module.__package__ = module.__name__.rpartition(".")[0]
+                module.__spec__.submodule_search_locations = None  # type: ignore[union-attr]
+            name = f"<helper {module.__name__.replace('.', '/')}.py>"
             remember_source(name, source)
             exec(compile(source, name, "exec"), vars(module))
+        elif module.__name__.partition(".")[0] in DISPLAY_ONLY:
+            vars(module)["__getattr__"] = _Inert().__getattr__
 
 
 def remember_source(name: str, source: str) -> None:

@@ -67,7 +67,7 @@ class _LiveRunner:
     def load(self) -> Loaded:
         return Loaded(answers=self.answers)
 
-    def observe(self, check: ExerciseCheck, indices: tuple[int, ...]) -> list[Observation]:
+    def observe(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> list[Observation]:
         request = wire.loads(wire.dumps(check.request(indices)))
         observations = []
         for args in request["cases"]:

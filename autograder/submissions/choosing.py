@@ -67,23 +67,29 @@ def _candidates(programs: list[Program], answers: Collection[str]) -> list[Progr
     return [program for program, _ in kept or worked]
 
 
+def _module_name(file: str, program: Program) -> str | None:
+    """The name under which the program could import this file."""
+    path, folder = PurePosixPath(file), PurePosixPath(program.file).parent
+    if path.suffix != ".py" or not path.is_relative_to(folder) or file == program.file:
+        return None
+    return ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__")
+
+
 def _imports(program: Program, file: str) -> bool:
-    path = PurePosixPath(file)
-    if path.suffix != ".py" or path.parent != PurePosixPath(program.file).parent or file == program.file:
+    if (module := _module_name(file, program)) is None:
         return False
-    statement = re.compile(
-        rf"^[ \t]*(?:from +|import +(?:[\w. ]+, *)*){re.escape(path.stem)}\b", re.MULTILINE
-    )
+    top = re.escape(module.partition(".")[0])
+    statement = re.compile(rf"^[ \t]*(?:from +|import +(?:[\w. ]+, *)*){top}\b", re.MULTILINE)
     return any(statement.search(cell.source) for cell in program.cells)
 
 
 def _helpers(program: Program, files: Mapping[str, bytes]) -> dict[str, str]:
-    folder = PurePosixPath(program.file).parent
-    paths = [PurePosixPath(name) for name in files if name != program.file]
+    """Those beside the program, and those in folders that it imports from."""
+    modules = {file: module for file in files if (module := _module_name(file, program))}
     return {
-        path.stem: decode(files[str(path)])
-        for path in paths
-        if path.suffix == ".py" and path.parent == folder and len(files[str(path)]) <= MAX_CODE_CHARACTERS
+        module: decode(files[file])
+        for file, module in modules.items()
+        if len(files[file]) <= MAX_CODE_CHARACTERS and ("." not in module or _imports(program, file))
     }
 
 

@@ -37,7 +37,7 @@ def measure(
             indices = tuple(range(len(check.spec.cases)))
             program = choose_program({"answer.py": sources[check.id].encode()}, [check.id], {})
             with Session(checks, program, launcher) as session:
-                observed = session.observe(_metered(check, indices), indices)
+                observed = session.observe(_metered(check, indices), indices, in_place=False)
             # A reference that passed, and is stopped now, is at the very limit.
             calls: list[Any] = [seen.value if seen.finished else [check.seconds, 0, 0] for seen in observed]
             growth = max(after for _, _, after in calls) - calls[0][1]

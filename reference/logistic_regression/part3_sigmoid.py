@@ -142,6 +142,43 @@ def not_differentiated(x):
 
 
 @sigmoid_derivative.mistake(
+    en=r"In your second factor, the $1 -$ stands inside $\sigma$. Check the brackets.",
+    de=r"In Ihrem zweiten Faktor steht das $1 -$ innerhalb von $\sigma$. Prüfen Sie die Klammern.",
+)
+def complement_inside(x):
+    return sigmoid(x) * sigmoid(1 - x)
+
+
+@sigmoid_derivative.mistake(
+    en=r"That is $\sigma(-x)$, only one factor of the slope. The quotient rule squares the denominator.",
+    de=r"Das ist $\sigma(-x)$, nur ein Faktor der Steigung. Die Quotientenregel quadriert den Nenner.",
+)
+def square_missing(x):
+    return np.exp(-x) / (1 + np.exp(-x))
+
+
+@square_missing.variant
+def _(x):
+    return sigmoid(-x)
+
+
+@sigmoid_derivative.mistake(
+    en=r"That is the pattern of $\tanh' = 1 - \tanh^2$, which does not carry over to $\sigma$.",
+    de=r"Das ist das Muster von $\tanh' = 1 - \tanh^2$, das sich nicht auf $\sigma$ übertragen lässt.",
+)
+def rule_for_tanh(x):
+    return 1 - sigmoid(x) ** 2
+
+
+@sigmoid_derivative.mistake(
+    en="Your slope is negative, but the curve rises. The inner derivative brings a second minus sign.",
+    de="Ihre Steigung ist negativ, die Kurve steigt aber. Die innere Ableitung bringt ein zweites Minuszeichen.",
+)
+def inner_sign_lost(x):
+    return -np.exp(-x) / (1 + np.exp(-x)) ** 2
+
+
+@sigmoid_derivative.mistake(
     en="You multiply the two factors as vectors or matrices. `np.dot` and `@` add products up; here each element "
     "stands alone.",
     de="Sie multiplizieren die beiden Faktoren als Vektoren oder Matrizen. `np.dot` und `@` addieren Produkte; hier "
@@ -209,6 +246,26 @@ def brackets_missing(p):
 )
 def plus_in_denominator(p):
     return p / (1 + p)
+
+
+@odds.mistake(
+    en="A small number added for safety distorts the odds near $p = 1$, where the denominator is itself tiny. In "
+    "the given range it is never 0.",
+    de="Eine kleine, zur Sicherheit addierte Zahl verfälscht die Chance nahe $p = 1$, wo der Nenner selbst winzig "
+    "ist. Im angegebenen Bereich wird er nie 0.",
+)
+def epsilon(p):
+    return p / (1 - p + 1e-8)
+
+
+@epsilon.variant
+def _(p):
+    return p / (1 - p + 1e-9)
+
+
+@epsilon.variant
+def _(p):
+    return p / (1 - p + 1e-10)
 
 
 @exercise(
@@ -280,6 +337,14 @@ def odds_again(o):
 )
 def odds_as_logit(o):
     return sigmoid(o)
+
+
+@probability.mistake(
+    en="Your result is twice the odds. Division binds more tightly than addition: bracket the denominator.",
+    de="Ihr Ergebnis ist das Doppelte der Chance. Punkt- geht vor Strichrechnung: Klammern Sie den Nenner.",
+)
+def sum_not_bracketed(o):
+    return o / 1 + o
 
 
 @exercise(

@@ -78,6 +78,27 @@ def _(p):
     return -2 * np.log(p**p)
 
 
+@binary_entropy.mistake(
+    en="The minus reaches only one of your two terms. Check the brackets: an entropy is never negative.",
+    de="Das Minus erreicht nur einen Ihrer beiden Terme. Prüfen Sie die Klammern: Eine Entropie ist nie negativ.",
+)
+def one_term_negated(p):
+    return -np.log(p**p) + np.log((1 - p) ** (1 - p))
+
+
+@one_term_negated.variant
+def _(p):
+    return -p * np.log(p) + (1 - p) * np.log(1 - p)
+
+
+@binary_entropy.mistake(
+    en="One 0 or 1 in an array makes your whole result 0. Each element has to be treated by itself.",
+    de="Eine einzige 0 oder 1 im Array macht Ihr ganzes Ergebnis zu 0. Jedes Element muss für sich behandelt werden.",
+)
+def one_end_decides(p):
+    return 0.0 if np.any(p * (1 - p) == 0) else binary_entropy(p)
+
+
 @exercise(
     points=3,
     forbid=[
@@ -284,6 +305,7 @@ def _(rng):
     yield rng.uniform(0.05, 0.45, size=3).round(2), np.zeros(3)
     yield rng.uniform(0.55, 0.95, size=4).round(2), np.ones(4)
     yield rng.uniform(0.05, 0.45, size=1).round(2), np.ones(1)
+    yield np.full(170, 0.01), np.ones(170)  # the product of these probabilities is too small for a float
 
 
 @binary_cross_entropy.mistake(
@@ -292,6 +314,23 @@ def _(rng):
 )
 def sum_for_mean(p, y):
     return binary_cross_entropy(p, y) * len(p)
+
+
+@binary_cross_entropy.mistake(
+    en="That is the log-likelihood of all samples. The loss is its negative, as a mean.",
+    de="Das ist die Log-Likelihood aller Beispiele. Der Verlust ist ihr Negatives, als Mittelwert.",
+)
+def log_likelihood(p, y):
+    return -binary_cross_entropy(p, y) * len(p)
+
+
+@binary_cross_entropy.mistake(
+    en="A product of many probabilities is too small for a float, and becomes 0. Take the logarithms first.",
+    de="Ein Produkt vieler Wahrscheinlichkeiten ist für eine Gleitkommazahl zu klein und wird 0. Logarithmieren Sie "
+    "zuerst.",
+)
+def product_underflows(p, y):
+    return -np.log(np.prod(p**y * (1 - p) ** (1 - y))) / len(p)
 
 
 @binary_cross_entropy.mistake(
@@ -518,6 +557,24 @@ def sign_of_bias(X, w, b):
     return predict_proba(X, w, -b)
 
 
+@predict_proba.mistake(
+    en=r"You add the bias after $\sigma$, so your probabilities can leave the range from 0 to 1. It is "
+    "part of the score.",
+    de=r"Sie addieren den Bias nach $\sigma$, deshalb können Ihre Wahrscheinlichkeiten den Bereich von 0 bis 1 "
+    "verlassen. Er gehört zum Score.",
+)
+def bias_outside(X, w, b):
+    return predict_proba(X, w, 0) + np.array([-b, b])
+
+
+@predict_proba.mistake(
+    en="`*` multiplies element by element, which leaves one score for each feature. You need a matrix product.",
+    de="`*` multipliziert elementweise, so bleibt ein Score je Merkmal übrig. Sie brauchen ein Matrixprodukt.",
+)
+def elementwise_product(X, w, b):
+    return np.column_stack([sigmoid(-(X * w + b)), sigmoid(X * w + b)])
+
+
 @predict_proba.mistake(en="Your score leaves out the bias `b`.", de="In Ihrem Score fehlt der Bias `b`.")
 def bias_ignored(X, w, b):
     return predict_proba(X, w, 0)
@@ -609,6 +666,15 @@ def probabilities(X, w, b):
 )
 def signs(X, w, b):
     return np.sign(X @ w + b)
+
+
+@predict.mistake(
+    en="Turning a probability into an integer cuts it down to 0. Compare it with the threshold first.",
+    de="Die Umwandlung in eine ganze Zahl schneidet eine Wahrscheinlichkeit auf 0 ab. Vergleichen Sie sie zuerst "
+    "mit der Schwelle.",
+)
+def truncated(X, w, b):
+    return (1 / (1 + np.exp(-(X @ w + b)))).astype(int)
 
 
 @predict.mistake(en="Your two classes are exchanged.", de="Ihre beiden Klassen sind vertauscht.")

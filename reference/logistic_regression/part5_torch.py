@@ -84,6 +84,7 @@ LogisticRegression.cases(*SIZES)(layer_sizes)
     seinen Gewichten, mit einem Update je Epoche auf allen Daten, ohne Momentum und Weight Decay. `y` hat die Form
     `(n, 1)`. Greifen Sie über `model.parameters()` auf die Gewichte zu, mit `torch.optim` oder von Hand. Geben Sie
     eine Liste mit dem Verlust jeder Epoche zurück, gemessen vor ihrem Update. Lassen Sie `X` und `y` unverändert.
+    `epochs` kann auch nur 1 sein.
     """,
 )
 def train_linear(model, X, y, lr, epochs):
@@ -92,7 +93,7 @@ def train_linear(model, X, y, lr, epochs):
     Train the given `model` with plain SGD on the mean squared error: from the weights that it has, with one
     update an epoch on all the data, and no momentum or weight decay. `y` has the shape `(n, 1)`. Reach the weights
     through `model.parameters()`, with `torch.optim` or by hand. Return a list of each epoch's loss, taken before
-    that epoch's update. Leave `X` and `y` unchanged.
+    that epoch's update. Leave `X` and `y` unchanged. `epochs` may be as small as 1.
     """
     optimiser = torch.optim.SGD(model.parameters(), lr=lr)
     losses = []

@@ -59,7 +59,8 @@ def test_right_answers_pass_without_a_hint(judge, name, source):
         (f"y = {S}\n    raise NotImplementedError", "leftover_stub"),
         ("return np.arctan(x) / np.pi + 0.5", None),
         ("return x * np.nan", None),
-        ("return x * 0 + np.inf", "constant"),
+        ("return x * 0 + np.inf", None),
+        ("return np.ma.masked_greater(1 / (1 + np.exp(-x)), 0.9999)", "overflow"),
         ("return {}['x']", None),
     ],
 )
@@ -97,6 +98,15 @@ def test_credit_goes_by_group(judge):
     result = judge("softmax", "def softmax(v):\n    return np.exp(v) / np.exp(v).sum(-1, keepdims=True)")
     assert (result.status, result.score, result.mistake) == ("partial", 2, "overflow")
     assert "✓ vectors, ✓ matrices, ✗ large entries" in result.feedback
+
+
+def test_clipping_is_named(judge):
+    assert judge("odds", "def odds(p):\n    return p / np.maximum(1 - p, 1e-4)").mistake == "levels_off"
+
+
+def test_a_bare_squeeze_costs_half(judge):
+    source = "def softmax(v):\n    return np.exp(v - np.logaddexp.reduce(v, -1, keepdims=True)).squeeze()"
+    assert judge("softmax", source).score == 1.5
 
 
 def test_an_edge_group_alone_earns_nothing(judge):

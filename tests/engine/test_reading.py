@@ -267,3 +267,41 @@ def test_a_helper_file_can_be_imported(grade_files):
         )
         == BOTH
     )
+
+
+@pytest.mark.parametrize(
+    ("broken", "hint"),
+    [
+        (" " + PROBABILITY, "wrongly indented"),
+        (PROBABILITY.replace(":\n", ":\n\tpass\n"), "indented"),
+        (PROBABILITY.replace("1 + o", "1\u00a0+ o"), "invisible character"),
+        (PROBABILITY.replace("1 + o", "1 − -o"), "typographic"),
+    ],
+)
+def test_a_syntax_error_is_explained_and_spares_the_definition_above(grade_files, broken, hint):
+    result = grade_files({"a.py": ODDS + broken})
+    assert statuses(result) == {"odds": "passed", "probability": "error"}
+    assert hint in exercise(result, "probability").feedback
+
+
+def test_a_string_that_is_left_open_does_not_swallow_the_next_answer(grade_files):
+    result = grade_files({"a.py": 'odds_at_half = r"""\n1\n\nodds_of_six = r"""\n1/5\n"""\n'})
+    assert statuses(result) == {"odds_at_half": "error", "odds_of_six": "passed"}
+    assert "never closed" in exercise(result, "odds_at_half").feedback
+
+
+def test_a_misspelt_name_is_pointed_out(grade_files):
+    result = grade_files({"a.py": PROBABILITY.replace("probability", "Probabilty") + "odd = 1\n"})
+    assert statuses(result) == {}
+    assert "`Probabilty`" in exercise(result, "probability").feedback
+    assert "`odd`" not in exercise(result, "odds").feedback
+
+
+@pytest.mark.parametrize("package", [{}, {"hw/utils/__init__.py": ""}], ids=["folder", "package"])
+def test_helpers_may_lie_in_a_folder(grade_files, package):
+    files = {
+        "hw/main.py": "from utils.maths import odds\n" + PROBABILITY,
+        "hw/utils/maths.py": "from .more import one\n" + ODDS.replace("1", "one"),
+        "hw/utils/more.py": "one = 1",
+    }
+    assert statuses(grade_files(files | package)) == BOTH

@@ -151,6 +151,11 @@ def test_a_wrong_loss_is_named(judge, name, loss, mistake):
     assert (result.score, result.mistake) == (0, mistake)
 
 
+def test_rounded_losses_cost_half(judge):
+    result = judge("train_linear", loop("train_linear", {"loss.item()": "round(loss.item(), 2)"}))
+    assert (result.score, result.mistake) == (1.5, "rounded_losses")
+
+
 def test_the_plot_shows_the_true_losses_not_the_reported_ones(judge):
     result = judge(
         "train_linear", loop("train_linear", {"opt.step()": "pass", "loss.item()": "1 / (1 + epoch)"})
@@ -199,6 +204,17 @@ def test_any_optimiser_may_fit(judge, changes):
         ({"lr=1.0": "lr=0.5, weight_decay=0.5"}, "weight_decay"),
         ({"lr=1.0": "lr=5.0", "model(X)": "model(X).softmax(1)"}, "softmax_twice"),
         ({"lr=1.0": "lr=1.0, maximize=True"}, "diverges"),
+        ({"range(120)": "range(1)"}, "single_update"),
+        ({"cross_entropy": "nll_loss"}, "nll_on_logits"),
+        ({"(X), y": "(X), y, weight=1 / y.bincount().float()"}, "class_weights"),
+        ({"(X), y": "(X), y, label_smoothing=0.3"}, "label_smoothing"),
+        (
+            {
+                "= nn.Linear(": "= nn.Sequential(nn.Linear(",
+                "], num_classes)": "], 8), nn.Linear(8, num_classes))",
+            },
+            "hidden_layer",
+        ),
     ],
 )
 def test_the_cause_of_a_poor_fit_is_named(judge, changes, mistake):

@@ -13,3 +13,6 @@ fit-stops_early = Ihr Verlust fällt noch, wenn das Training endet. Trainieren S
 fit-no_zero_grad = Sie löschen die Gradienten nie. PyTorch addiert jeden neuen Gradienten zu den alten, deshalb schießen die Updates über das Ziel hinaus.
 fit-only_linear = Die Scores Ihres Modells sind eine lineare Funktion der Eingabe, und kein solches Modell passt zu diesen Daten. Es braucht eine verborgene Schicht mit Aktivierung: Lineare Schichten hintereinander bleiben linear.
 fit-network-stops_early = Ihr Verlust fällt noch, wenn das Training endet. Trainieren Sie länger oder mit größerer Lernrate. Bleibt der Verlust dann zu hoch stehen, ist das Netz zu klein.
+fit-hidden_layer = Ihr Modell führt eine lineare Schicht in eine weitere. Verlangt ist eine einzige affine Abbildung, ohne verborgene Schicht.
+fit-class_weights = Sie gewichten die Klassen in Ihrem Verlust und minimieren damit eine andere Funktion. Verlangt ist der einfache Mittelwert, in dem jede Zeile gleich zählt.
+fit-label_smoothing = Label Smoothing hält Ihr Modell unsicherer, als die Daten es erlauben. Verlangt ist das Minimum der einfachen Kreuzentropie.

@@ -53,3 +53,4 @@ training-loss_sign = Das Minus in Ihrem Verlust erreicht nur einen seiner beiden
 training-swapped_labels = Ihr Verlust vertauscht die beiden Klassen, das Modell lernt also das Gegenteil.
 training-softmax_twice = Softmax wird zweimal angewendet. Die Kreuzentropie von PyTorch erwartet Logits und wendet Softmax selbst an.
 training-nll_on_logits = Sie übergeben Logits an einen Verlust, der Log-Wahrscheinlichkeiten erwartet.
+training-rounded_losses = Das Training stimmt, aber Sie runden die zurückgegebenen Verluste. Runden Sie nur, was Sie ausgeben.

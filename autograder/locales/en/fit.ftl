@@ -13,3 +13,6 @@ fit-stops_early = Your loss is still falling when the training ends. Train for l
 fit-no_zero_grad = You never clear the gradients. PyTorch adds each new gradient to the old ones, so the updates overshoot.
 fit-only_linear = Your model's scores are a linear function of its input, and no such model can fit this data. It needs a hidden layer with an activation: linear layers in a row are still linear.
 fit-network-stops_early = Your loss is still falling when the training ends. Train for longer, or with a larger learning rate. If the loss then levels off too high, the network is too small.
+fit-hidden_layer = Your model feeds one linear layer into another. The task asks for a single affine map, with no hidden layer.
+fit-class_weights = You weight the classes in your loss, and so minimise another function. The task asks for the plain mean, in which every row counts alike.
+fit-label_smoothing = Label smoothing keeps your model less confident than the data allow. The task asks for the minimum of the plain cross-entropy.

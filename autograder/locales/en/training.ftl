@@ -53,3 +53,4 @@ training-loss_sign = The minus in your loss reaches only one of its two terms. C
 training-swapped_labels = Your loss swaps the two classes, so the model learns the opposite.
 training-softmax_twice = Softmax is applied twice. PyTorch's cross-entropy takes logits and applies softmax itself.
 training-nll_on_logits = You pass logits to a loss that expects log-probabilities.
+training-rounded_losses = The training is right, but you round the losses that you return. Round only what you print.

@@ -65,6 +65,20 @@ class Events:
             scores = input.detach()
             is_distribution = bool((scores >= 0).all() and ((scores.sum(1) - 1).abs() < 1e-4).all())
             self._facts["loss_got_probabilities"] = is_distribution
+            self._facts["loss_is_weighted"] = kwargs.get("weight") is not None
+            self._facts["loss_is_smoothed"] = bool(kwargs.get("label_smoothing"))
+
+    def on_nll_loss(self, input: torch.Tensor, *args: Any, **kwargs: Any) -> None:
+        if not self._loss_inspected and isinstance(input, torch.Tensor) and input.dim() == 2:
+            self._loss_inspected = True
+            scores = input.detach()
+            # Logits that start at zero are no log-probabilities either.
+            is_normalised = any(
+                (total.abs() < 1e-3).all() for total in (scores.logsumexp(1), scores.sum(1) - 1)
+            )
+            self._facts["loss_got_logits"] = (
+                not is_normalised and not (scores.logsumexp(0).abs() < 1e-3).all()
+            )
 
 
 @contextmanager
@@ -75,6 +89,7 @@ def recording_events() -> Iterator[Events]:
         (torch.optim.Optimizer, "zero_grad", events.on_clear),
         (torch.nn.Module, "zero_grad", events.on_clear),
         (torch.nn.functional, "cross_entropy", events.on_cross_entropy),
+        (torch.nn.functional, "nll_loss", events.on_nll_loss),
     ]
     with ExitStack() as patches:
         for owner, name, notice in watched:

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from autograder.runner.networks import in_mode
 from autograder.runner.probes.events import recording_events
 from autograder.runner.probes.queries import query_points
 
@@ -75,5 +76,24 @@ def _train(answer: Any, args: list[Any]) -> tuple[Any, dict[str, Any]]:
     }
     if isinstance(model, torch.nn.Module):
         with torch.no_grad():
-            seen.update(is_module=True, outputs=model.eval()(queries))
+            seen.update(is_module=True, outputs=in_mode(model, training=False)(queries))
+        seen["stacks_layers"] = _stacks_layers(model, queries[:2])
     return model, seen
+
+
+def _stacks_layers(model: torch.nn.Module, x: torch.Tensor) -> bool:
+    """Whether a linear layer is fed by another. With no activation between them, the outputs do not tell."""
+    layers = [part for part in model.modules() if isinstance(part, torch.nn.Linear)]
+    if len(layers) < 2:
+        return False
+    outputs: list[torch.Tensor] = []
+    fed = []
+
+    def note(layer: torch.nn.Module, inputs: Any, output: torch.Tensor) -> None:
+        fed.append(any(given is earlier for given in inputs for earlier in outputs))
+        outputs.append(output)
+
+    for layer in layers:
+        layer.register_forward_hook(note)
+    model(x)
+    return any(fed)

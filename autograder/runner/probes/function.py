@@ -14,5 +14,7 @@ def function_from(source: str) -> Any:
 
 def observe(answer: Any, args: list[Any], source: str | None = None) -> Any:
     value = answer(*args) if source is None else function_from(source)(answer, *args)
+    if hasattr(type(value), "filled") and np.ma.isMaskedArray(value):
+        return np.ma.filled(value.astype(float), np.nan)  # a masked element is no number
     # A pandas Series is as good as an array.
     return value.to_numpy() if hasattr(type(value), "to_numpy") else value

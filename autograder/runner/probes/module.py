@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 
+from autograder.runner.networks import in_mode
 from autograder.runner.probes.layouts import layouts
 
 _MOST_PARAMETERS = 10**6
@@ -40,8 +41,8 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
     with torch.no_grad():
         seen["again"] = model(x)
         seen["single"] = model(x[:1].clone()) if _takes_one_row(model) else None
-        seen["evaluating"] = [model.eval()(x.clone()) for _ in range(2)]
-    seen["parameters"] = _inspect_parameters(model.train(), trainable, x, generator)
+        seen["evaluating"] = [in_mode(model, training=False)(x.clone()) for _ in range(2)]
+    seen["parameters"] = _inspect_parameters(in_mode(model, training=True), trainable, x, generator)
     if weights and any(found["matters"] and not found["has_gradient"] for found in seen["parameters"]):
         # Random weights can switch every ReLU of a small layer off. Positive ones cannot.
         outputs_with(settings[-1].abs().split(sizes))

@@ -7,6 +7,7 @@ import sys
 import click
 
 from autograder.cli.options import language_option
+from autograder.errors import UsageError
 
 
 @click.command()
@@ -27,7 +28,10 @@ def check(arguments: tuple[str, ...], as_json: bool, watch: bool, language: str 
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from autograder.selfcheck.command import check_on_each_save, check_once, read_arguments
 
-    request = read_arguments(arguments, language, as_json)
-    passed = check_on_each_save(request) if watch else check_once(request)
+    try:
+        request = read_arguments(arguments, language, as_json)
+        passed = check_on_each_save(request) if watch else check_once(request)
+    except UsageError as error:
+        sys.exit(str(error))  # in the student's language, without click's English prefix
     gc.freeze()  # or Python would look through every object once more as it ends
     sys.exit(0 if passed else 1)

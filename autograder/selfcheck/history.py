@@ -71,7 +71,8 @@ def differences_when_saved(
         return
     if not _is_same(own[-1], run[-1]):
         yield say("check-saved-later", "hint", name=name, cell=str(own[-1].cell))
-    defined = {"display", *vars(builtins)}.union(*(statement.binds for statement in saved))
+    # IPython takes `exit` and `quit` out of the builtins, but grading has them.
+    defined = {"display", "exit", "quit", *vars(builtins)}.union(*(statement.binds for statement in saved))
     code = "\n".join(cell.source for cell in cells)
     if "*" not in defined and not re.search(r"^\s*global\b", code, re.MULTILINE):
         read = {

@@ -55,9 +55,16 @@ def jupyterlab(folder, home, python=sys.executable):
 
 
 def run_all(page, address):
+    """Returns once every cell has run. A cell that raises ends the run, and fails here with its traceback."""
     page.set_default_timeout(90_000)
     page.goto(address)
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
     )
+    page.evaluate("window.jupyterapp.restored.then(() => null)")
     page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+    errors = page.evaluate(
+        """window.jupyterapp.shell.currentWidget.model.toJSON().cells
+        .flatMap(cell => cell.outputs ?? []).filter(output => output.output_type === 'error')"""
+    )
+    assert not errors, errors

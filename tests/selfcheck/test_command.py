@@ -100,7 +100,7 @@ def test_a_library_that_is_not_installed_is_named(folder):
 def test_outside_a_release_it_says_where_to_run(tmp_path):
     done = run(tmp_path, "autograder", "check", "--json")
     assert (done.returncode, done.stdout) == (1, "")
-    assert "There is no `checks.json`" in done.stderr and "Traceback" not in done.stderr
+    assert done.stderr.startswith("There is no `checks.json`") and "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize(

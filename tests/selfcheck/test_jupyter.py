@@ -13,8 +13,8 @@ ANSWERS = {
     "odds": "def odds(p):\n    return p / (1 - p)\nodds = odds(0.5)",
     "logit": "def logit(p):\n    raise ValueError('<img src=x> costs $1 or $2')",
     "binary_entropy": "def binary_entropy(p):\n    exit()",
-    "probability": "import matplotlib.pyplot as plt\n"
-    "def probability(o):\n    plt.plot([o]); plt.show()\n    return o / (1 + o)",
+    "probability": "from IPython.display import display, HTML\n"
+    "def probability(o):\n    display(HTML('<b>noise</b>')); print(o)\n    return o / (1 + o)",
 }
 
 

@@ -118,9 +118,9 @@ def serve(
         options = earlier.model_copy(update={name: value for name, value in given.items() if value})
         if options.database != earlier.database == "sqlite" and folder.sqlite_file.exists():
             warnings.append(f"What is in {folder.sqlite_file} is not moved to the new database.")
+        site = open_site(folder, options, uploads_per_minute)
         for warning in warnings:
             click.echo(f"Warning: {warning}", err=True)
-        site = open_site(folder, options, uploads_per_minute)
         from autograder.lti import service
 
         listener = service.listen(options.bind)

@@ -79,7 +79,7 @@ def test_from_registration_to_the_gradebook_behind_a_tls_proxy(behind_tls, page)
         page.keyboard.press("Enter")
     assert "starter/starter.ipynb" in zipfile.ZipFile(download.value.path()).namelist()
     hand_in(frame, "#" * (2**20 + 1))
-    assert "larger than 1 MB" in frame.get_by_label("Your notebook").evaluate(
+    assert "is larger than 1" in frame.get_by_label("Your notebook").evaluate(
         "input => input.validationMessage"
     )
     hand_in(frame, WORTH[1])

@@ -107,6 +107,7 @@ def test_a_decision_that_makes_no_sense_is_refused_and_its_comment_kept(activity
 def test_a_failed_regrade_keeps_the_good_result(service, activity):
     link, ada, tutor = activity("fragile")
     attempt = ada.hand_in(DOUBLE)
+    until(lambda: link.posts)
     (service.course / "crash").touch()
     try:
         tutor.post(tutor.page_of("Ada") + "regrade")

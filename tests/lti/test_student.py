@@ -42,6 +42,19 @@ def test_german_follows_the_launch_into_the_pages_the_feedback_and_the_sheet(moo
     assert "Verlangt ist ihr Mittelwert." in ada.read(ada.hand_in(WORTH[1]))
 
 
+def test_a_page_that_is_read_while_the_result_is_stored_shows_it_or_waits_for_it(activity):
+    _, ada, _ = activity()
+    attempt = ada.upload(WORTH[2], follow=False).headers["Location"]
+
+    def first_without_waiting(path):
+        while "data-poll" in (reply := ada.get(path)).text:
+            pass
+        return text_of(reply)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all("2 of 3" in text for text in pool.map(first_without_waiting, ["", attempt] * 2))
+
+
 def test_the_best_attempt_counts_and_a_worse_one_sends_nothing(activity):
     link, ada, _ = activity()
     ada.hand_in(WORTH[2])

@@ -70,22 +70,22 @@ lti-sheet-zip = Blatt herunterladen (ZIP)
 lti-sheet-notebook = Nur das Notebook
 lti-sheet-script = Nur das Skript
 lti-hand-in = Abgeben
-lti-file = Ihr Notebook (.ipynb) oder Skript (.py), bis { $limit } MB
+lti-file = Ihr Notebook (.ipynb) oder Skript (.py), bis { $limit } MB
 lti-upload = Hochladen und bewerten
 lti-policy-closes = Nach der Frist ist keine Abgabe mehr möglich.
-lti-policy-per-day = Nach der Frist kostet jeder angefangene Tag { $percent } % Ihrer Punkte.
-lti-policy-at-most = Abgezogen werden höchstens { $percent } %.
+lti-policy-per-day = Nach der Frist kostet jeder angefangene Tag { $percent } % Ihrer Punkte.
+lti-policy-at-most = Abgezogen werden höchstens { $percent } %.
 lti-policy-ends = Verspätete Abgaben sind { $days ->
         [one] einen Tag
        *[other] { $days } Tage
     } lang möglich.
-lti-late-cost = Die Frist ist abgelaufen. Was Sie jetzt abgeben, verliert { $percent } % der Punkte.
+lti-late-cost = Die Frist ist abgelaufen. Was Sie jetzt abgeben, verliert { $percent } % der Punkte.
 lti-late-free = Die Frist ist abgelaufen. Was Sie jetzt abgeben, wird als verspätet vermerkt.
 lti-late-replaces = Es ersetzt Ihren letzten Versuch, auch wenn es weniger Punkte bringt.
 lti-closed = Die Frist ist abgelaufen, und es ist keine Abgabe mehr möglich.
 lti-no-attempts-left = Sie haben alle Versuche aufgebraucht.
 lti-one-file = Wählen Sie genau eine Datei für die Abgabe aus.
-lti-too-large = Die Datei ist größer als { $limit } MB und wurde nicht abgegeben. Löschen Sie in einem Notebook alle Ausgaben und speichern Sie es erneut.
+lti-too-large = Die Datei ist größer als { $limit } MB und wurde nicht abgegeben. Löschen Sie in einem Notebook alle Ausgaben und speichern Sie es erneut.
 lti-wrong-type = `{ $file }` wurde nicht abgegeben: Die Datei ist weder ein Notebook (.ipynb) noch ein Skript (.py).
 lti-empty = `{ $file }` wurde nicht abgegeben: Die Datei ist leer. Haben Sie Ihre Arbeit gespeichert?
 lti-untouched = `{ $file }` wurde nicht abgegeben: Es ist das unveränderte Blatt. Haben Sie Ihre Arbeit gespeichert?

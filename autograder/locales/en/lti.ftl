@@ -70,22 +70,22 @@ lti-sheet-zip = Download the sheet (ZIP)
 lti-sheet-notebook = Notebook only
 lti-sheet-script = Script only
 lti-hand-in = Hand in
-lti-file = Your notebook (.ipynb) or script (.py), up to { $limit } MB
+lti-file = Your notebook (.ipynb) or script (.py), up to { $limit } MB
 lti-upload = Upload and grade
 lti-policy-closes = Nothing can be handed in after the deadline.
-lti-policy-per-day = After the deadline, each day begun costs { $percent } % of your score.
-lti-policy-at-most = You lose { $percent } % at most.
+lti-policy-per-day = After the deadline, each day begun costs { $percent } % of your score.
+lti-policy-at-most = You lose { $percent } % at most.
 lti-policy-ends = Late work is taken for { $days ->
         [one] one day
        *[other] { $days } days
     }.
-lti-late-cost = The deadline has passed. What you hand in now loses { $percent } % of its score.
+lti-late-cost = The deadline has passed. What you hand in now loses { $percent } % of its score.
 lti-late-free = The deadline has passed. What you hand in now is marked as late.
 lti-late-replaces = It replaces your last attempt, even if it scores less.
 lti-closed = The deadline has passed, and nothing more can be handed in.
 lti-no-attempts-left = You have used all your attempts.
 lti-one-file = Choose one file to hand in.
-lti-too-large = The file is larger than { $limit } MB and was not handed in. In a notebook, clear all outputs and save it again.
+lti-too-large = The file is larger than { $limit } MB and was not handed in. In a notebook, clear all outputs and save it again.
 lti-wrong-type = `{ $file }` was not handed in: it is not a notebook (.ipynb) or a script (.py).
 lti-empty = `{ $file }` was not handed in: it is empty. Did you save your work?
 lti-untouched = `{ $file }` was not handed in: it is the sheet just as you downloaded it. Did you save your work?

@@ -25,6 +25,8 @@ _ENOUGH_POINTS = 12
 _MAX_BATCHES = 12
 _MAX_RETRIES = 8
 _MAX_EVALUATIONS = 60_000
+MAX_EFFORT = 3000
+"""For all the expressions of one answer."""
 
 Outcome = Literal["same", "different", "unreal", "unknown"]
 
@@ -116,6 +118,17 @@ def compare(answer: Node, reference: Node, space: Space) -> Verdict:
     if agreeing and (convincing or proves(answer, reference, space.domains)):
         return Verdict(True, points=agreeing, _problem=(answer, reference, space.domains))
     return Verdict(None, points=agreeing)
+
+
+def effort(expanded: Node, space: Space) -> int:
+    """A formula's size, weighted by what makes it slow to compare. Two odd ones still fit into an answer."""
+    span, column = space.span([expanded]), space.evaluate(expanded)
+    weight = 1 if span <= ORDINARY_SPAN else (1 + 3 * span // PRECISION) ** 2 + 1
+    if not _is_smooth(expanded):
+        weight *= 2
+    if (value := column[space.typical[0]]) is None or not value.is_finite():
+        weight *= 2 if value is None else 8
+    return max(expanded.size, min(expanded.size * weight, MAX_EFFORT * 2 // 5))
 
 
 def unreal_point(answer: Node, reference: Node, space: Space) -> Point | None:

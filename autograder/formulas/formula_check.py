@@ -12,7 +12,7 @@ from flint import arb
 from autograder.formulas import tree
 from autograder.formulas.answers import Written
 from autograder.formulas.chains import equated
-from autograder.formulas.compare import ORDINARY_SPAN, compare, unreal_point
+from autograder.formulas.compare import MAX_EFFORT, ORDINARY_SPAN, compare, effort, unreal_point
 from autograder.formulas.domains import Point
 from autograder.formulas.errors import ReadError
 from autograder.formulas.feedback import doubt_notes, number_maths, point_maths
@@ -165,8 +165,8 @@ class FormulaCheck:
                 continue
             if place == 0 and _is_label(options[0]):
                 continue
-            work += sum(node.size + answer.size for node in expanded)
-            if work > tree.MAX_CHAIN_NODES:
+            work += sum(effort(node, self.space) + effort(answer, self.space) for node in expanded)
+            if work > MAX_EFFORT:
                 raise ReadError("too-complex")
             if all(compare(node, answer, self.space).equal is False for node in expanded):
                 return options[0]

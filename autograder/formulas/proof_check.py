@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from autograder.formulas.answers import Written
 from autograder.formulas.chains import chain_of, without_remarks
-from autograder.formulas.compare import Counterexample, compare, unreal_point
+from autograder.formulas.compare import MAX_EFFORT, Counterexample, compare, effort, unreal_point
 from autograder.formulas.dependence import Undecided
 from autograder.formulas.errors import ReadError, excerpt
 from autograder.formulas.feedback import doubt_notes, number_maths, point_maths, unreadable
@@ -19,7 +19,7 @@ from autograder.formulas.shapes import reordered
 from autograder.formulas.space import space_of
 from autograder.formulas.specs import ProofSpec
 from autograder.formulas.steps import StepRule
-from autograder.formulas.tree import MAX_CHAIN_NODES, Node, has_derivative
+from autograder.formulas.tree import Node, has_derivative
 from autograder.results import Chain, Detail, Judgement, Link, Message, say
 
 _SHOWN_REMARK = 40
@@ -78,8 +78,8 @@ class ProofCheck:
         for written in chain:
             tried = []
             for option in readings(written, self.space.vocabulary):
-                work += self.space.expand(option.node).size
-                if work > MAX_CHAIN_NODES:
+                work += effort(self.space.expand(option.node), self.space)
+                if work > MAX_EFFORT:
                     raise ReadError("too-complex")
                 if not option.doubts or self._fits(before, option.node):
                     break

@@ -10,7 +10,6 @@ from weakref import WeakValueDictionary
 from autograder.formulas.errors import ReadError
 
 MAX_NODES = 5000
-MAX_CHAIN_NODES = 3000
 MAX_DEPTH = 120
 MAX_NUMBER_BITS = 4096
 NUMBERS = ("number", "float")

@@ -117,6 +117,13 @@ def test_every_reading_that_is_tried_counts_towards_the_limit():
     assert keys(judge("sigma_neg_proof", chain))[1] == "formula-too-complex"
 
 
+@pytest.mark.parametrize("slow", ["sin(x+{}e-600)", "|x-{}e-200|^x", "(x+{})!/sin(pi)"])
+def test_lines_that_are_slow_to_compare_count_for_more(slow):
+    chain = [f"{B} + 0*{slow.format(n)}" for n in range(1, 58)]
+    assert keys(judge("sigma_neg_proof", chain))[1] == "formula-too-complex"
+    assert marks(judge("sigma_neg_proof", [A, chain[0]]))
+
+
 def test_steps_may_be_sympy_objects():
     x, sigma = sp.Symbol("x"), sp.Function("sigma")
     steps = [sigma(x).diff(x), sp.exp(-x) / (1 + sp.exp(-x)) ** 2, sigma(x) * sigma(-x)]

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograder.errors import UsageError
-from autograder.lms.archive import Entry, without_litter
 from autograder.lms.download import (
     FEEDBACK,
     GRADES,
@@ -23,6 +22,7 @@ from autograder.lms.download import (
 from autograder.lms.table import Row, Table, decimal_mark, folded, read_number, read_table, scaled
 from autograder.lms.wording import full_text
 from autograder.results import Result
+from autograder.submissions.archive import Entry, without_litter
 
 _ANONYMOUS = re.compile(
     r"(?P<name>)(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_(?=[1-9]\d*_.|(text|link)\.html$)"

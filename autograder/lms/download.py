@@ -8,10 +8,10 @@ from typing import ClassVar
 
 from autograder.config import Limits
 from autograder.errors import UsageError
-from autograder.lms.archive import Entry
-from autograder.lms.reading import read_submission
 from autograder.lms.table import Row, Table, folded
 from autograder.results import Result, say
+from autograder.submissions.archive import Entry
+from autograder.submissions.gathering import read_submission
 from autograder.submissions.model import LazySubmission, Submission
 
 GRADES = "grades.csv"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from autograder.batch.spreadsheet import as_text
 from autograder.errors import UsageError
 from autograder.i18n import format_points
-from autograder.lms.archive import Entry, below, by_top
 from autograder.lms.download import FEEDBACK, GRADES, PAGE, Download, HandIn, Member, Request, label
 from autograder.lms.table import MAX_MB, Table, read_number, read_table, write_csv
 from autograder.lms.wording import total
 from autograder.results import Result
+from autograder.submissions.archive import Entry, below, by_top
 
 STATUS = "status.csv"
 _PERSON = re.compile(r"(?P<last>[^_]+)_(?P<first>[^_]*)_(?P<login>.+)_(?P<id>[1-9][0-9]*)")

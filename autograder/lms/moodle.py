@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from autograder.lms.archive import Entry, by_top
 from autograder.lms.download import (
     FEEDBACK,
     GRADES,
@@ -19,6 +18,7 @@ from autograder.lms.download import (
 from autograder.lms.table import Table, decimal_mark, folded, read_number, read_table, scaled
 from autograder.lms.wording import comment_html
 from autograder.results import Result
+from autograder.submissions.archive import Entry, by_top
 
 _NAME = re.compile(
     r"(?P<place>(?P<name>.*?)(?:_(?P<number>[0-9]+))?)_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?"

@@ -5,9 +5,9 @@ from pathlib import Path, PurePosixPath
 
 from autograder.config import Config
 from autograder.errors import UsageError
-from autograder.lms.archive import Entry, below, by_top, sole_folder
-from autograder.lms.reading import read_submission
+from autograder.submissions.archive import Entry, below, by_top, sole_folder
 from autograder.submissions.folder import TIMESTAMP, Listing, parse_timestamp
+from autograder.submissions.gathering import read_submission
 from autograder.submissions.model import LazySubmission, Submission
 
 

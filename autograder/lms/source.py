@@ -9,14 +9,14 @@ from pathlib import Path
 
 from autograder.config import Config
 from autograder.errors import UsageError
-from autograder.lms import archive
-from autograder.lms.archive import ArchiveError, Entry
 from autograder.lms.canvas import Canvas
 from autograder.lms.download import Download, Request, printable
 from autograder.lms.ilias import Ilias
 from autograder.lms.moodle import Moodle
 from autograder.lms.plain import list_plain
 from autograder.lms.table import MAX_MB
+from autograder.submissions import archive
+from autograder.submissions.archive import ArchiveError, Entry
 from autograder.submissions.folder import Listing, list_folder
 
 _ADAPTERS: dict[str, type[Download]] = {"moodle": Moodle, "canvas": Canvas, "ilias": Ilias}

@@ -15,8 +15,8 @@ from autograder.runner.statements import split
 from autograder.runner.surroundings import DISPLAY_ONLY
 from autograder.sandbox import Launcher
 from autograder.selfcheck.release import Release, refusal
+from autograder.submissions.archive import is_litter
 from autograder.submissions.choosing import NothingToGradeError, choose_program
-from autograder.submissions.folder import is_litter
 from autograder.submissions.model import SUFFIXES, Submission
 from autograder.submissions.reading import Cell, Program, attempted, decode
 

@@ -5,19 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from autograder.config import Config
 from autograder.errors import UsageError
-from autograder.results import say
+from autograder.submissions import gathering
+from autograder.submissions.archive import MARKS_OF_AN_ENVIRONMENT, Entry, is_litter, walk
 from autograder.submissions.model import SUFFIXES, LazySubmission, Submission
 
-MAX_FILES = 2000
-"""Files and folders in one hand-in, litter aside."""
 TIMESTAMP = "timestamp.txt"
-_LITTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
-MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 
 
 @dataclass(frozen=True)
@@ -25,11 +23,6 @@ class Listing:
     submissions: list[LazySubmission]
     warnings: list[str]
     """What was passed over, for the instructor."""
-
-
-def is_litter(name: str) -> bool:
-    """Whether a file or folder of this name was put there by a tool, not by the student."""
-    return name.startswith(".") or name in _LITTER
 
 
 def list_folder(folder: Path, assignment: str, config: Config, ignore: Path | None = None) -> Listing:
@@ -73,25 +66,12 @@ def list_folder(folder: Path, assignment: str, config: Config, ignore: Path | No
 def read_submission(student: str, sources: list[Path], config: Config) -> Submission:
     """Gathers the files and folders of one student. Links are never followed."""
     times = (_read_timestamp(source / TIMESTAMP, config.timezone) for source in sources if _is_folder(source))
-    submission = partial(Submission, student, submitted_at=next(times, None))
-    try:
-        found: dict[str, Path] = {}
-        for count, (name, path) in enumerate(_named_entries(sources), start=1):
-            if count > MAX_FILES:
-                return submission(refusal=say("folder-too-many-files", "bad", limit=MAX_FILES))
-            if not _is_folder(path) and name != TIMESTAMP:
-                found[name] = path
-        links = [name for name, path in found.items() if path.is_symlink()]
-        files = {name: path for name, path in found.items() if not path.is_symlink() and path.is_file()}
-        code = {name: path for name, path in files.items() if _is_code(path)}
-        if links and not code:
-            return submission(refusal=say("folder-link", "bad", file=links[0]))
-        limit = config.limits.submission_mb
-        if sum(path.stat().st_size for path in code.values()) > limit * 2**20:
-            return submission(refusal=say("folder-too-large", "bad", limit=limit))
-        return submission({name: path.read_bytes() if name in code else b"" for name, path in files.items()})
-    except OSError as error:
-        return submission(refusal=say("folder-unreadable", "bad", reason=error.strerror or ""))
+    entries = (entry for source in sources for entry in _files(source, is_alone=len(sources) == 1))
+    # One more than the limit is enough to refuse.
+    listed = islice(entries, gathering.MAX_FILES + 1)
+    return gathering.read_submission(
+        Submission(student, submitted_at=next(times, None)), listed, config.limits
+    )
 
 
 def _text(name: str) -> str:
@@ -115,19 +95,17 @@ def _entries(folder: Path) -> list[Path]:
     )
 
 
-def _named_entries(sources: list[Path]) -> Iterator[tuple[str, Path]]:
-    for source in sources:
-        if not _is_folder(source):
-            yield _text(source.name), source
-            continue
+def _files(source: Path, is_alone: bool) -> Iterator[Entry]:
+    name = _text(source.name)
+    if _is_folder(source):
         # Beside ada.py, the folder keeps its name, so that ada/ada.py is not taken for the same file.
-        base = source if len(sources) == 1 else source.parent
-        unread = [source]
-        while unread:
-            for path in _entries(unread.pop()):
-                yield _text(path.relative_to(base).as_posix()), path
-                if _is_folder(path):
-                    unread.append(path)
+        for entry in walk(source):
+            if entry.kind != "folder" and entry.path != (TIMESTAMP,):
+                yield entry if is_alone else entry.at(name, *entry.path)
+    elif source.is_symlink() or not source.is_file():
+        yield Entry((name,), "link")
+    else:
+        yield Entry((name,), "file", source.stat().st_size, source.read_bytes)
 
 
 def _folder_to_grade(home: Path, assignment: str) -> Path | None:

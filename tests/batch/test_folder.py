@@ -1,10 +1,12 @@
 import os
+import zipfile
 from datetime import datetime
 
 import pytest
 
 from autograder.errors import UsageError
-from autograder.submissions.folder import MAX_FILES, list_folder
+from autograder.submissions.folder import list_folder
+from autograder.submissions.gathering import MAX_FILES
 from tests.batch.results import config
 
 
@@ -33,6 +35,22 @@ def test_both_layouts_and_their_litter(tmp_path):
 def test_all_that_bears_one_name_is_one_submission(tmp_path):
     write(tmp_path, {"ada.py": "1", "ada.ipynb": "2", "ada/ada.py": "3"})
     assert read(tmp_path)["ada"].files == {"ada.py": b"1", "ada.ipynb": b"2", "ada/ada.py": b"3"}
+
+
+def test_a_zip_is_opened_and_an_appended_suffix_is_dropped(tmp_path):
+    write(tmp_path, {"bob/a.py.txt": "2", "bob/b.ipynb.JSON": "3", "bob/notes.txt": "4", "cy/work.7z": "5"})
+    (tmp_path / "ada").mkdir()
+    with zipfile.ZipFile(tmp_path / "ada/work.zip", "w") as packed:
+        packed.writestr("a.py", "1")
+    with zipfile.ZipFile(tmp_path / "ada/data.zip", "w") as packed:
+        for number in range(MAX_FILES + 1):
+            packed.writestr(f"{number}.png", "")
+    found = read(tmp_path)
+    assert {name: content for name, content in found["ada"].files.items() if content} == {
+        "work.zip/a.py": b"1"
+    }
+    assert found["bob"].files == {"a.py": b"2", "b.ipynb": b"3", "notes.txt": b""}
+    assert found["cy"].refusal.key == "folder-zip-unreadable"
 
 
 def test_what_is_passed_over_is_named(tmp_path):

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from autograder.errors import UsageError
-from autograder.lms import archive, reading
+from autograder.submissions import archive, gathering
 from tests.lms.samples import ENGLISH, moodle, unpack, zipped
 
 
@@ -156,15 +156,19 @@ def test_a_zip_in_a_submission_is_opened_without_its_litter(trip):
 @pytest.mark.parametrize(
     ("name", "content", "key"),
     [
-        ("a.zip", b"not a zip", "lms-zip-unreadable"),
-        ("a.zip", zipped({"../a.py": "3"}), "lms-zip-unreadable"),
-        ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"a.py": "3"})})}), "lms-zip-unreadable"),
-        ("a.rar", b"Rar!", "lms-zip-unreadable"),
+        ("a.zip", b"not a zip", "folder-zip-unreadable"),
+        ("a.zip", zipped({"../a.py": "3"}), "folder-zip-unreadable"),
+        ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"a.py": "3"})})}), "folder-zip-unreadable"),
+        ("a.rar", b"Rar!", "folder-zip-unreadable"),
         ("a.zip", zipped({link("a.py"): "../a.py"}), "folder-link"),
         ("a.zip", zipped({f"{n}.txt": "" for n in range(2001)}), "folder-too-many-files"),
         ("a.zip", zipped({"a.py": "0" * 2**21}), "folder-too-large"),
         ("a.zip", patched(zipped({"a.py": "0" * 2**21}), 24, "<L", 1), "folder-unreadable"),
-        ("a.zip", patched(zipped({"b.zip": ""}), 24, "<L", reading.MAX_ZIP_MB * 2**20), "lms-zip-too-large"),
+        (
+            "a.zip",
+            patched(zipped({"b.zip": ""}), 24, "<L", gathering.MAX_ZIP_MB * 2**20),
+            "folder-zip-too-large",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

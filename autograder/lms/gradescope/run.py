@@ -11,11 +11,11 @@ from autograder.engine import Checks, grade
 from autograder.engine.released import CHECKS_NAME, read_checks
 from autograder.errors import UsageError
 from autograder.files import write_atomically
-from autograder.lms.archive import walk
 from autograder.lms.gradescope.model import SETTINGS, Settings, results_json
-from autograder.lms.reading import read_submission
 from autograder.results import Data
 from autograder.sandbox import Launcher, open_launcher, sandbox_problem
+from autograder.submissions.archive import walk
+from autograder.submissions.gathering import read_submission
 from autograder.submissions.model import Submission
 
 _METADATA = "submission_metadata.json"

@@ -1,7 +1,5 @@
 lms-total = Automatische Prüfung: { $score } von { $max_score } Punkten.
 lms-typed = Sie haben einen Text oder einen Link abgegeben, aber kein Notebook (.ipynb) und kein Skript (.py). Eine Person wird sich das ansehen.
-lms-zip-unreadable = Aus `{ $file }` ließ sich kein Notebook und kein Skript lesen: Die Datei ist leer, beschädigt, durch ein Passwort geschützt oder keine gewöhnliche ZIP-Datei. Geben Sie das Notebook oder Skript selbst ab.
-lms-zip-too-large = Ihre ZIP-Dateien sind zusammen größer als { $limit } MB und wurden deshalb nicht geöffnet. Nötig ist nur Ihr Notebook oder Skript.
 lms-provisional = Diese Punktzahl ist vorläufig: Mit ? markierte Aufgaben zählen 0, bis eine Person sie angesehen hat. Bitte geben Sie dem Kursteam Bescheid.
 lms-unfinished = Die Bewertung wurde nicht abgeschlossen, dies ist also nicht Ihre Punktzahl. Geben Sie erneut ab, und wenden Sie sich an das Kursteam, falls es wieder passiert.
 lms-notes = Hinweise zu Ihrer Abgabe

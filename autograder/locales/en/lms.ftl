@@ -1,7 +1,5 @@
 lms-total = Automatic check: { $score } of { $max_score } points.
 lms-typed = You handed in a text or a link, but no notebook (.ipynb) or script (.py). A person will look at it.
-lms-zip-unreadable = No notebook or script could be read from `{ $file }`: it is empty, damaged, protected by a password, or not an ordinary zip file. Hand in the notebook or script itself.
-lms-zip-too-large = Your zip files come to more than { $limit } MB, so they were not opened. Only your notebook or script is needed.
 lms-provisional = This score is provisional: exercises marked with ? count as 0 until a person has looked at them. Please tell your course's staff.
 lms-unfinished = Grading did not finish, so this is not your score. Hand in again, and tell your course's staff if it happens again.
 lms-notes = Notes on your submission

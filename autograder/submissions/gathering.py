@@ -7,15 +7,18 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from autograder.config import Limits
-from autograder.lms.archive import ArchiveError, Entry, list_zip, without_litter
 from autograder.results import Message, say
-from autograder.submissions.folder import MAX_FILES
+from autograder.submissions.archive import ArchiveError, Entry, list_zip, without_litter
 from autograder.submissions.model import Submission
 
+MAX_FILES = 2000
+"""In one hand-in, litter aside."""
 MAX_ZIP_MB = 200
 """Of the zip files within one submission, together."""
 _ZIP_DEPTH = 2
 _OTHER_ARCHIVES = {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
+_ADDED_SUFFIX = re.compile(r"(?i)(?:(?<=\.py)|(?<=\.ipynb))\.(?:txt|json)$")
+"""As Notepad or a browser's "Save as" appends one."""
 _RENAMED_MODULE = re.compile(r"(?:.+[ _]-[ _])?([^\W\d]\w*)(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\))*\.py")
 
 
@@ -49,7 +52,10 @@ class _Unzipper:
         found = []
         for file in files:
             if file.kind == "file" and file.suffix == ".zip" and depth:
-                inner = self.unzip(self._list(file), depth - 1)
+                listed = self._list(file)
+                # A data set must not count against the limit. A few of its names are enough for the feedback.
+                may_hold_code = any(entry.is_code or entry.suffix == ".zip" for entry in listed)
+                inner = self.unzip(listed if may_hold_code else listed[:10], depth - 1)
                 found += [entry.at(*file.path, *entry.path) for entry in inner] or [file]
             else:
                 found.append(file)
@@ -58,20 +64,21 @@ class _Unzipper:
     def _list(self, file: Entry) -> list[Entry]:
         self._bytes_left -= file.size
         if self._bytes_left < 0:
-            raise _RefusedError(say("lms-zip-too-large", "bad", limit=MAX_ZIP_MB))
+            raise _RefusedError(say("folder-zip-too-large", "bad", limit=MAX_ZIP_MB))
         try:
             return without_litter(list_zip(io.BytesIO(file.read())))
         except ArchiveError:
-            raise _RefusedError(say("lms-zip-unreadable", "bad", file=file.name)) from None
+            raise _RefusedError(say("folder-zip-unreadable", "bad", file=file.name)) from None
 
 
 def _read(entries: list[Entry], limits: Limits) -> dict[str, bytes]:
+    entries = [entry.at(*entry.path[:-1], _ADDED_SUFFIX.sub("", entry.path[-1])) for entry in entries]
     code = [entry for entry in entries if entry.is_code]
     for entry in entries if not code else ():
         if entry.kind == "link":
             raise _RefusedError(say("folder-link", "bad", file=entry.name))
         if entry.suffix in _OTHER_ARCHIVES:
-            raise _RefusedError(say("lms-zip-unreadable", "bad", file=entry.name))
+            raise _RefusedError(say("folder-zip-unreadable", "bad", file=entry.name))
     if sum(entry.size for entry in code) > limits.submission_mb * 2**20:
         raise _RefusedError(say("folder-too-large", "bad", limit=limits.submission_mb))
     files: dict[str, bytes] = {}

@@ -14,12 +14,13 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
-from autograder.submissions.folder import MARKS_OF_AN_ENVIRONMENT, is_litter
 from autograder.submissions.model import SUFFIXES
 
 MAX_ENTRIES = 200_000
 MAX_GB = 50
 """Unpacked."""
+_LITTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
+MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 _MAX_INDEX_BYTES = 400 * MAX_ENTRIES
 _INDEX_RECORD = b"PK\x01\x02"
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
@@ -155,6 +156,11 @@ def check_size(entries: list[Entry]) -> None:
         raise _too_many()
     if sum(entry.size for entry in entries) > MAX_GB * 2**30:
         raise ArchiveError(f"unpacks to more than {MAX_GB} GB")
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder of this name was put there by a tool, not by the student."""
+    return name.startswith(".") or name in _LITTER
 
 
 def without_litter(entries: Iterable[Entry]) -> list[Entry]:

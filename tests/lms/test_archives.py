@@ -161,7 +161,7 @@ def test_a_zip_in_a_submission_is_opened_without_its_litter(trip):
         ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"a.py": "3"})})}), "folder-zip-unreadable"),
         ("a.rar", b"Rar!", "folder-zip-unreadable"),
         ("a.zip", zipped({link("a.py"): "../a.py"}), "folder-link"),
-        ("a.zip", zipped({f"{n}.txt": "" for n in range(2001)}), "folder-too-many-files"),
+        ("a.zip", zipped({f"{n}.py": "" for n in range(2001)}), "folder-too-many-files"),
         ("a.zip", zipped({"a.py": "0" * 2**21}), "folder-too-large"),
         ("a.zip", patched(zipped({"a.py": "0" * 2**21}), 24, "<L", 1), "folder-unreadable"),
         (

@@ -311,7 +311,7 @@ class LogisticRegression(nn.Module):
 # seinen Gewichten, mit einem Update je Epoche auf allen Daten, ohne Momentum und Weight Decay. `y` hat die Form
 # `(n, 1)`. Greifen Sie über `model.parameters()` auf die Gewichte zu, mit `torch.optim` oder von Hand. Geben Sie
 # eine Liste mit dem Verlust jeder Epoche zurück, gemessen vor ihrem Update. Lassen Sie `X` und `y` unverändert.
-# `epochs` kann auch nur 1 sein.
+# `epochs` kann auch nur 1 sein. Ein Lauf mit etwa 100 Epochen darf 10 s Rechenzeit brauchen.
 
 def train_linear(model, X, y, lr, epochs):
     # Ihr Code hier

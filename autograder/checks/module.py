@@ -98,6 +98,8 @@ def _fault(spec: ModuleSpec, case: Case, seen: _Seen) -> str | None:
         if not matches(seen.evaluating[0], seen.evaluating[1], TOLERANCE, nan_alike=True):
             return "layer_in_forward"
         return "depends_on_mode"
+    if not matches(seen.evaluating[0], seen.draws[-1], TOLERANCE, nan_alike=True):
+        return "depends_on_mode"
     used = [parameter for parameter in seen.parameters if parameter.matters]
     if not seen.parameters:
         return "frozen" if seen.frozen else "not_registered"
@@ -111,8 +113,6 @@ def _fault(spec: ModuleSpec, case: Case, seen: _Seen) -> str | None:
         return fault
     if not all(parameter.has_gradient for parameter in used):
         return "no_gradient"
-    if not matches(seen.evaluating[0], seen.draws[-1], TOLERANCE):
-        return "depends_on_mode"
     if seen.single is not None and not matches(seen.single, seen.draws[-1][:1], TOLERANCE):
         return "batch_of_one" if shape_of(seen.single) != (1, *shape[1:]) else "mixes_rows"
     return fault

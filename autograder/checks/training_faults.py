@@ -62,6 +62,8 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
             "not_a_list": lambda run: run.losses is None,
             "loss_after_update": lambda run: _reports(run, after(run)[1:]),
             "shared_loss_list": lambda run: ends_with(run, right(run)),
+            # Once the weights have converged, only the calls show that updates are missing.
+            "stops_early": lambda run: run.is_right or 0 < run.seen.events.backwards < run.epochs,
             "loss_count": lambda run: _reports(run, right(run)) or len(run.losses) != run.epochs,  # type: ignore[arg-type]
             "reports_sum": lambda run: _reports(run, right(run) * run.rows),
             "reports_divided": lambda run: _reports(run, right(run) / run.rows),

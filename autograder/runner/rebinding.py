@@ -4,6 +4,7 @@ A helper that is defined twice may be a correction, meant for the answers above 
 answers below. So such an answer is tried both ways.
 """
 
+import builtins
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -14,7 +15,9 @@ _UNBOUND = object()
 class History:
     def __init__(self, namespace: dict[str, Any], names: Collection[str]) -> None:
         self._namespace = namespace
-        self._values: dict[str, list[tuple[int, Any]]] = {name: [] for name in names}
+        self._values: dict[str, list[tuple[int, Any]]] = {
+            name: [(-1, vars(builtins)[name])] if name in vars(builtins) else [] for name in names
+        }
 
     def record(self, position: int, bound: Collection[str]) -> None:
         """After the statement at this position has run."""
@@ -29,7 +32,7 @@ class History:
         for name, values in self._values.items():
             if values:
                 _, value = next((entry for entry in reversed(values) if entry[0] <= position), values[0])
-                if value is not self._namespace.get(name, _UNBOUND):
+                if value is not self._namespace.get(name, vars(builtins).get(name, _UNBOUND)):
                     found[name] = value
         return found
 

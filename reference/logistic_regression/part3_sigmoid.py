@@ -392,6 +392,14 @@ def ratio_of_logs(p):
 
 
 @logit.mistake(
+    en="Your logarithm covers only the numerator. Check the brackets: it belongs around the whole quotient.",
+    de="Ihr Logarithmus umfasst nur den Zähler. Prüfen Sie die Klammern: Er gehört um den ganzen Quotienten.",
+)
+def log_of_numerator(p):
+    return np.log(p) / (1 - p)
+
+
+@logit.mistake(
     en="Your logarithm has the wrong base. The logit uses the natural one.",
     de="Ihr Logarithmus hat die falsche Basis. Der Logit verwendet den natürlichen.",
 )

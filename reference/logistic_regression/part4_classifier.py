@@ -31,7 +31,7 @@ def _(rng):
     yield 1.0
     small = round(10 ** rng.uniform(-6, -3), 7)
     yield np.array([0, 0.3, small, 1])
-    yield np.array([[1, 1 - small], [0.6, 0]])
+    yield np.array([[1, 1 - small, 1 - 5e-6], [0.6, 0, 5e-6]])
 
 
 @binary_entropy.alternative
@@ -352,6 +352,14 @@ def half_negated(p, y):
 @half_negated.variant
 def _(p, y):
     return np.mean(y * np.log(p) - (1 - y) * np.log(1 - p))
+
+
+@binary_cross_entropy.mistake(
+    en="In your second term the $1 -$ stands outside the logarithm. Class 0 has the probability $1 - p$.",
+    de="In Ihrem zweiten Term steht das $1 -$ außerhalb des Logarithmus. Klasse 0 hat die Wahrscheinlichkeit $1 - p$.",
+)
+def complement_outside(p, y):
+    return -np.mean(y * np.log(p) + (1 - y) * (1 - np.log(p)))
 
 
 @binary_cross_entropy.mistake(

@@ -77,6 +77,7 @@ LogisticRegression.cases(*SIZES)(layer_sizes)
 
 @training(
     loss="mse",
+    seconds=10,  # enough for a loop over single rows
     points=3,
     de="""Lineare Regression trainieren
 
@@ -84,7 +85,7 @@ LogisticRegression.cases(*SIZES)(layer_sizes)
     seinen Gewichten, mit einem Update je Epoche auf allen Daten, ohne Momentum und Weight Decay. `y` hat die Form
     `(n, 1)`. Greifen Sie über `model.parameters()` auf die Gewichte zu, mit `torch.optim` oder von Hand. Geben Sie
     eine Liste mit dem Verlust jeder Epoche zurück, gemessen vor ihrem Update. Lassen Sie `X` und `y` unverändert.
-    `epochs` kann auch nur 1 sein.
+    `epochs` kann auch nur 1 sein. Ein Lauf mit etwa 100 Epochen darf 10 s Rechenzeit brauchen.
     """,
 )
 def train_linear(model, X, y, lr, epochs):
@@ -93,7 +94,8 @@ def train_linear(model, X, y, lr, epochs):
     Train the given `model` with plain SGD on the mean squared error: from the weights that it has, with one
     update an epoch on all the data, and no momentum or weight decay. `y` has the shape `(n, 1)`. Reach the weights
     through `model.parameters()`, with `torch.optim` or by hand. Return a list of each epoch's loss, taken before
-    that epoch's update. Leave `X` and `y` unchanged. `epochs` may be as small as 1.
+    that epoch's update. Leave `X` and `y` unchanged. `epochs` may be as small as 1. A run of about 100 epochs
+    may take 10 s of computing time.
     """
     optimiser = torch.optim.SGD(model.parameters(), lr=lr)
     losses = []
@@ -120,17 +122,18 @@ RUNS = ("short and long runs", "kurze und lange Läufe")
 
 @train_linear.cases(*RUNS, costly=True)
 def _(rng):
-    # A few updates; one; a run that is still slow after 100 epochs, where a schedule shows; and one that
-    # converges, which tempts to stop early.
-    runs = [(40, 2, 0.07, 3), (20, 1, 0.12, 1), (70, 3, 0.006, 104), (300, 2, 0.3, 24)]
+    # A few updates; one; a run that is still slow after 100 epochs, where a schedule shows; and two that
+    # tempt to stop early: one reaches an almost exact fit, and in one the loss rises.
+    runs = [(40, 2, 0.07, 3), (20, 1, 0.12, 1), (40, 3, 0.006, 104), (300, 2, 0.3, 24), (30, 2, 1.3, 4)]
     for rows, features, lr, epochs in runs:
         X, scores = features_and_scores(rng, rows, features)
-        y = 3 * scores + rng.normal(scale=0.5, size=scores.shape)
+        y = 3 * scores + rng.normal(scale=0.5 if rows < 300 else 0.001, size=scores.shape)
         yield nn.Linear(features, 1), X, y, lr, epochs
 
 
 @training(
     loss="bce",
+    seconds=10,
     points=3,
     de="""Logistische Regression trainieren
 
@@ -162,7 +165,7 @@ train_logistic.equivalent_mutant(
 
 @train_logistic.cases(*RUNS, costly=True)
 def _(rng):
-    runs = [(40, 2, 3, 0.07, 3), (30, 1, 1, 0.4, 1), (70, 3, 1, 0.06, 104), (300, 2, 1, 3.0, 24)]
+    runs = [(40, 2, 3, 0.07, 3), (30, 1, 1, 0.4, 1), (40, 3, 1, 0.06, 104), (300, 2, 1, 3.0, 24)]
     for rows, features, spread, lr, epochs in runs:
         X, scores = features_and_scores(rng, rows, features)
         y = (scores + rng.logistic(scale=2, size=scores.shape) > 0).astype(float)
@@ -170,6 +173,9 @@ def _(rng):
         if spread > 1:  # a start far from the optimum, whose gradient is large enough to be clipped
             y = (scores > 0).astype(float)
             layer.weight.data = torch.tensor(np.sign((0.5 - y).T @ X) * 0.2).float()
+        if epochs == 1:  # one confident and wrong prediction, whose gradient a wide clamp would lose
+            layer.weight.data.fill_(1.5)
+            X[0], y[0] = (5.5 - layer.bias.item()) / 1.5, 0
         yield nn.Sequential(layer, nn.Sigmoid()), X * spread, y, lr, epochs
 
 

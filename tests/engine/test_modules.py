@@ -49,6 +49,7 @@ def test_any_layout_passes(judge, name, activation, init, score):
         (LAYER, "return self.a(x).detach()", "no_gradient"),
         (LAYER, "return self.a(x).clamp(-10, 10)", None),
         (LAYER + "; self.d = nn.Dropout(0.1)", "return self.d(self.a(x))", "depends_on_mode"),
+        (LAYER, "return self.a(x).relu() if self.training else self.a(x)", "depends_on_mode"),
         (LAYER + ".requires_grad_(False)", "return self.a(x)", "frozen"),
         (LAYER + "; self.a.bias.requires_grad = False", "return self.a(x)", "frozen"),
         (PARAMETERS, "return x @ self.w.data + self.b", "no_gradient"),

@@ -17,8 +17,17 @@ ODDS = "def odds(p):\n    return p / rest(p)\n"
         RIGHT + ODDS + "del rest\n",
         "one = 1\nrest = lambda p: one - p\n" + ODDS + "one = 'uno'\n",
         "from numpy import exp, log\nodds = lambda p: exp(log(p) - log(1 - p))\nfrom math import *\n",
+        "odds = lambda p: p / abs(1 - p)\nabs = 3\n",
     ],
-    ids=["reused", "defined below and reused", "corrected", "deleted", "through a helper", "imported over"],
+    ids=[
+        "reused",
+        "defined below and reused",
+        "corrected",
+        "deleted",
+        "through a helper",
+        "imported over",
+        "built in",
+    ],
 )
 def test_an_answer_that_is_right_with_either_meaning_passes(judge, source):
     assert judge("odds", source).status == "passed"

@@ -151,6 +151,24 @@ def test_a_wrong_loss_is_named(judge, name, loss, mistake):
     assert (result.score, result.mistake) == (0, mistake)
 
 
+@pytest.mark.parametrize("condition", ["loss < 1e-4", "epoch and loss > losses[-2]"])
+def test_stopping_at_a_small_or_rising_loss_is_named(judge, condition):
+    stopping = {"    return": f"        if {condition}:\n            break\n    return"}
+    assert judge("train_linear", loop("train_linear", stopping)).mistake == "stops_early"
+
+
+@pytest.mark.parametrize(("margin", "passes"), [(1e-6, True), (0.01, False)])
+def test_clamping_probabilities_passes_only_where_it_changes_nothing(judge, margin, passes):
+    clamped = f"F.binary_cross_entropy(model(X).clamp({margin}, {1 - margin}), y)"
+    assert (judge("train_logistic", loop("train_logistic", {"LOSS": clamped})).status == "passed") == passes
+
+
+def test_a_fit_that_standardises_each_batch_is_not_linear(judge):
+    norm = "nn.BatchNorm1d(X.shape[1], affine=False, track_running_stats=False)"
+    source = edited(FIT, {"return model": f"return nn.Sequential({norm}, model)"})
+    assert judge("fit_softmax", source).mistake == "not_linear"
+
+
 def test_rounded_losses_cost_half(judge):
     result = judge("train_linear", loop("train_linear", {"loss.item()": "round(loss.item(), 2)"}))
     assert (result.score, result.mistake) == (1.5, "rounded_losses")

@@ -12,7 +12,7 @@ module-mixes_rows = Die Ausgabe eines Beispiels hängt von den anderen Beispiele
 module-no_bias = Ihr Modell hat keinen trainierbaren Bias: Was es auch lernt, sein Score bei $x = 0$ bleibt 0. Ein eigener Bias muss ein `nn.Parameter` sein und in `forward` addiert werden.
 module-shared_bias = Alle Ausgänge teilen sich einen Bias. Jeder Ausgang braucht seinen eigenen.
 module-hidden_layer = Ihr Modell hat eine verborgene Schicht. Verlangt ist eine einzige affine Abbildung.
-module-softmax_output = Ihre Ausgaben summieren sich in jeder Zeile zu 1, wie bei Softmax; ein einzelner Ausgang ist dann immer 1. Hier steht jeder Ausgang für sich.
+module-softmax_output = Ihre Ausgaben summieren sich in jeder Zeile zu 1, wie bei Softmax. Hier steht jede Ausgabe für sich, unabhängig von den anderen.
 module-rounded_output = Ihr Modell liefert nur 0 und 1. Das Runden verwirft die Wahrscheinlichkeiten und lässt keinen Gradienten zum Lernen übrig.
 module-no_activation = Ihr Modell liefert die rohen Scores der affinen Abbildung. Die Aktivierung danach fehlt.
 module-extra_activation = Ihr Modell wendet auf seine Ausgabe eine Aktivierung an. Hier soll das Ergebnis der affinen Abbildung unverändert zurückkommen.

@@ -12,7 +12,7 @@ module-mixes_rows = A sample's output depends on the other samples in the batch.
 module-no_bias = Your model has no trainable bias: whatever it learns, its score at $x = 0$ stays 0. A bias of your own must be an `nn.Parameter`, and be added in `forward`.
 module-shared_bias = All outputs share one bias. Each output needs its own.
 module-hidden_layer = Your model has a hidden layer. The task asks for a single affine map.
-module-softmax_output = Your outputs sum to 1 in each row, as softmax's do; a single output is then always 1. Here each output stands for itself.
+module-softmax_output = Your outputs sum to 1 in each row, as softmax's do. Here each output stands for itself, whatever the others are.
 module-rounded_output = Your model returns only 0 and 1. Rounding loses the probabilities and leaves no gradient to learn from.
 module-no_activation = Your model returns the raw scores of the affine map. The activation after it is missing.
 module-extra_activation = Your model applies an activation to its output. This one should return the affine map's result as it is.

@@ -76,9 +76,19 @@ def _train(answer: Any, args: list[Any]) -> tuple[Any, dict[str, Any]]:
     }
     if isinstance(model, torch.nn.Module):
         with torch.no_grad():
-            seen.update(is_module=True, outputs=in_mode(model, training=False)(queries))
+            seen.update(
+                is_module=True, outputs=_outputs(in_mode(model, training=False), queries, len(args[0]))
+            )
         seen["stacks_layers"] = _stacks_layers(model, queries[:2])
     return model, seen
+
+
+def _outputs(model: torch.nn.Module, queries: torch.Tensor, rows: int) -> Any:
+    """The data as one batch and the other points as another, so that a model which mixes rows shows."""
+    first = model(queries[:rows])
+    if not isinstance(first, torch.Tensor) or not first.dim():
+        return first
+    return torch.cat([first, model(queries[rows:])])
 
 
 def _stacks_layers(model: torch.nn.Module, x: torch.Tensor) -> bool:

@@ -34,7 +34,7 @@ def judge_function(spec: FunctionSpec, observations: Sequence[Observation], sett
         spec,
         setting,
         trials,
-        shown=shown_trial(trials, _size),
+        shown=shown_trial(trials, partial(_size, spec)),
         example=partial(_example, spec, setting.name),
         diagnose=partial(_diagnose, spec, trials),
         figures=_plots(spec, trials),
@@ -135,10 +135,12 @@ def _diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
     return Diagnosis(unmet.id, Hint(text=unmet.text)) if unmet else raised
 
 
-def _size(trial: Trial) -> tuple[int, float]:
+def _size(spec: FunctionSpec, trial: Trial) -> tuple[bool, int, int]:
+    """An ordinary case comes before one at an edge, which may fail for a second reason."""
     numbers = [part for argument in trial.case.args for part in numbers_in(argument)]
     # An array of one element looks like a number, and so hides what is particular to arrays.
-    return sum(7 if part.ndim and part.size == 1 else part.size for part in numbers), trial.case.group
+    count = sum(7 if part.ndim and part.size == 1 else part.size for part in numbers)
+    return spec.groups[trial.case.group].edge, count, trial.case.group
 
 
 def _example(spec: FunctionSpec, name: str, trial: Trial) -> list[Detail]:

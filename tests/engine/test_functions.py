@@ -100,6 +100,12 @@ def test_credit_goes_by_group(judge):
     assert "✓ vectors, ✓ matrices, ✗ large entries" in result.feedback
 
 
+def test_the_case_shown_is_an_ordinary_one_where_one_fails(judge):
+    result = judge("softmax", "def softmax(v):\n    return np.exp(v) / np.exp(v).sum()")
+    (example,) = [detail for detail in result.details if detail.kind == "example"]
+    assert result.mistake == "one_sum" and "nan" not in example.actual
+
+
 def test_clipping_is_named(judge):
     assert judge("odds", "def odds(p):\n    return p / np.maximum(1 - p, 1e-4)").mistake == "levels_off"
 

@@ -76,6 +76,7 @@ def _check_written(exercise: dict, answer) -> None:
         chain = [answer, exercise["answer"]]
     else:
         chain = answer.split("=") if isinstance(answer, str) else answer
+        chain = [step for step in chain if "'" not in step and "d/d" not in step]  # SymPy reads neither
     point = {sympy.Symbol(name): 0.3 + 0.1 * n for n, name in enumerate(exercise["variables"])}
     values = [complex(sympy.parse_expr(str(step).strip(), names, rules).subs(point)) for step in chain]
     assert len(values) > 1

@@ -3,7 +3,6 @@
 Run it from the repository's root: python -m benchmarks.selfcheck --help
 """
 
-import ast
 import compileall
 import json
 import shutil
@@ -101,10 +100,9 @@ def speed(rounds: int) -> None:
             for name, answers in (("whole", solved), ("plain", without_torch), ("wrong", wrong_loop))
         )
         class_cases.export(_public_cases(course), root / class_peers.CASES)
-        for_asserts = solved | {"sigma_prime_proof": _without_derivatives(solved["sigma_prime_proof"])}
         peer = class_peers.NbgraderCourse(
             root / "peer",
-            _notebook(course, root / "asserts", for_asserts),
+            whole,
             assignment.points(course.config),
             root / class_peers.CASES,
         )
@@ -128,15 +126,6 @@ def speed(rounds: int) -> None:
             f"{name:28} {median:6.2f} s"
             + (f"  {ratio:.3f} (target {_TARGETS[name]})" if name in _TARGETS else "")
         )
-
-
-def _without_derivatives(proof: str) -> str:
-    """The asserts read a chain with SymPy, which has no notation for these steps. So nbgrader has fewer."""
-    (statement,) = ast.parse(proof).body
-    chain = ast.literal_eval(statement.value)
-    steps = chain.split("=") if isinstance(chain, str) else chain
-    readable = [step for step in steps if "'" not in step and "d/d" not in step]
-    return f"{ast.unparse(statement.targets[0])} = {readable!r}"
 
 
 def _public_cases(course: Course):

@@ -9,6 +9,7 @@ feedback pages are written, and start-up counts.
 import argparse
 import ctypes
 import json
+import multiprocessing
 import os
 import platform
 import resource
@@ -17,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,6 +108,11 @@ class Benchmark:
         floor = floor_cpu_seconds(self.notebooks, self.work / CASES)
         show("floor, per submission", f"{floor / self.size:.3f} s CPU")
         show("  our CPU time / the floor's", f"{ours.cpu / floor:.2f}", "at most 2")
+        # Cores that share a processor slow each other down, and we keep all of them busy.
+        shares = [self.notebooks[job :: self.jobs] for job in range(self.jobs)]
+        with ProcessPoolExecutor(self.jobs, multiprocessing.get_context("spawn")) as pool:
+            crowded = sum(pool.map(floor_cpu_seconds, shares, [self.work / CASES] * self.jobs))
+        show(f"  the same, with the floor in {self.jobs} processes", f"{ours.cpu / crowded:.2f}")
 
     def beside_nbgrader(self, size: int) -> None:
         sample = self.notebooks[:size]

@@ -10,7 +10,6 @@ import argparse
 import ctypes
 import json
 import multiprocessing
-import os
 import platform
 import resource
 import subprocess
@@ -48,6 +47,7 @@ def timed(command: list[str], **options) -> Timed:
     ctypes.CDLL(None).prctl(pr_set_child_subreaper, 1)
     cpu_before, started = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.time()
     main_mb = worker_mb = 0.0
+    others = set(psutil.Process().children())
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
         while process.returncode is None:
             with suppress(psutil.Error):
@@ -61,9 +61,8 @@ def timed(command: list[str], **options) -> Timed:
     wall = time.time() - started
     if process.returncode:
         sys.exit(f"{' '.join(command)} failed with exit code {process.returncode}")
-    with suppress(ChildProcessError):
-        while True:
-            os.wait()
+    while orphans := set(psutil.Process().children()) - others:
+        psutil.wait_procs(orphans)
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu_before
     return Timed(started, wall, cpu, main_mb, worker_mb)
 

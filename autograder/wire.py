@@ -30,6 +30,7 @@ _DTYPES = {
     )
 }
 _DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class WireError(ValueError):
@@ -51,12 +52,16 @@ class Opaque:
 
 
 def dumps(value: Any) -> bytes:
-    return json.dumps(encode(value), separators=(",", ":")).encode()
+    return as_bytes(encode(value))
+
+
+def as_bytes(encoded: Any) -> bytes:
+    return _JSON.encode(encoded).encode()
 
 
 def loads(data: bytes) -> Any:
     try:
-        return decode(json.loads(data))
+        return decode(json.loads(data.decode()))
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise WireError(str(error)[:200]) from error
 
@@ -76,8 +81,11 @@ def encode(value: Any, depth: int = 0) -> Any:
     """Any object as JSON values. What is not plain data, or is too large or deep, becomes `Opaque`."""
     if value is None or type(value) in (bool, str):
         return value
-    if type(value) in (list, dict, np.ndarray):  # the common case, ahead of the slower tests
+    # The common cases, ahead of the slower tests.
+    if type(value) in (list, dict, np.ndarray):
         return _encode_container(value, depth + 1)
+    if type(value) is float and math.isfinite(value):
+        return value
     if isinstance(value, np.generic) and value.dtype.kind in "biufc":
         value = value.astype(float).item() if value.dtype.kind == "f" else value.item()
     if isinstance(value, float):

@@ -145,6 +145,9 @@ class Benchmark:
             "  until the others are done / with none hanging",
             f"{others / self.ours.wall:.2f} ({others:.1f} s)",
         )
+        show("  CPU time that the hanging took", f"{run.cpu - self.ours.cpu:.1f} s")
+        busy = [f"{each.cpu / each.wall / self.jobs:.0%}" for each in (run, self.ours)]
+        show("  how busy the cores were / with none hanging", " / ".join(busy))
 
     def growth(self, size: int) -> None:
         generate(self.course, self.assignment, self.work / "large", size)

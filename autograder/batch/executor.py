@@ -23,6 +23,10 @@ SLOW_SECONDS = 1.5
 """A job that has run this long, and twice as long as is usual, makes room for another."""
 SLOW_JOBS_PER_SLOT = 8
 """How many such jobs may linger for each one that counts."""
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+"""The judge's arrays are small, and the idle threads of these libraries spin."""
+YOUNG_OBJECTS = 50_000
+"""Between the judge's garbage collections. At Python's default, they keep going through the libraries."""
 
 
 @dataclass(frozen=True)

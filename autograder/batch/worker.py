@@ -21,7 +21,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from autograder.batch.executor import Job, Setup
+from autograder.batch.executor import ONE_THREAD, YOUNG_OBJECTS, Job, Setup
 from autograder.errors import UsageError
 from autograder.results import say
 from autograder.submissions.model import Submission
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 JUDGE_CPU_SECONDS = 300
 """For the judge's own work on one submission. Past this it is stuck, and is ended like a crash."""
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 class WorkerDied(Exception):
@@ -90,7 +89,7 @@ class Interpreter(Worker):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 pass_fds=shared,
-                env=os.environ | _ONE_THREAD,
+                env=os.environ | ONE_THREAD,
                 start_new_session=True,
             )
         assert self._process.stdin and self._process.stdout
@@ -239,6 +238,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    gc.set_threshold(YOUNG_OBJECTS)
     server = _Server()
     try:
         with suppress(SystemExit):

@@ -1,5 +1,7 @@
 """`autograder grade`."""
 
+import gc
+import os
 import sys
 from pathlib import Path
 from typing import Literal
@@ -64,6 +66,10 @@ def grade(
     that holds <student>/<file>, <student>.py or <student>.ipynb. A second run into the same --out does only
     what has changed.
     """
+    from autograder.batch.executor import ONE_THREAD, YOUNG_OBJECTS
+
+    os.environ.update(ONE_THREAD)  # before NumPy is imported
+    gc.set_threshold(YOUNG_OBJECTS)
     from autograder.batch.run import Options, grade_class
     from autograder.batch.terminal import print_summary, progress_bar, warn
     from autograder.course import Course

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import Any, Self
 
 from pydantic import ValidationError
@@ -95,7 +94,7 @@ class Session:
     def _load(self, child: Child) -> Loaded:
         limits = self._checks.limits
         request = {
-            "cells": [asdict(cell) for cell in self._program.cells],
+            "cells": [vars(cell) for cell in self._program.cells],
             "helpers": self._program.helpers,
             "expected": {check.id: check.expects for check in self._checks.exercises},
             "seconds": limits.cpu_seconds,

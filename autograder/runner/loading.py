@@ -45,8 +45,9 @@ class Loader:
             self._statements += split(cell["source"], cell["number"])
         self._failures: dict[int, failures.Failure] = {}
         self._code = self._compile()
-        for library in _SLOW_LIBRARIES - sys.modules.keys():
-            self._leave_out_if_unused(library)
+        for library in _SLOW_LIBRARIES:
+            if library not in sys.modules:
+                self._leave_out_if_unused(library)
         self._needed, used = self._needed_statements()
         self._bindings: dict[str, _Binding] = {}
         self._aside_seconds = _ASIDE_SECONDS_IN_ALL

@@ -1,6 +1,5 @@
 """Answers the judge's requests: first to load a submission, then to probe its answers."""
 
-import json
 import sys
 from functools import partial
 from typing import IO, Any
@@ -61,7 +60,7 @@ def encode_observation(observation: Reply) -> bytes:
     value = observation.pop("value", None)
     encoded = wire.encode(observation)
     encoded["dict"]["value"] = value
-    return json.dumps(encoded, separators=(",", ":")).encode()
+    return wire.as_bytes(encoded)
 
 
 def _probe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any]) -> Reply:

@@ -104,8 +104,10 @@ def remember_source(name: str, source: str) -> None:
 
 def prepare(helpers: Mapping[str, str]) -> None:
     """Once, in a process that exists only to run a submission."""
-    for name in [name for name in sys.modules if name.partition(".")[0] in DISPLAY_ONLY]:
-        del sys.modules[name]
+    # Going through the names makes a fork copy each page that holds one.
+    if any(library in sys.modules for library in DISPLAY_ONLY):
+        for name in [name for name in sys.modules if name.partition(".")[0] in DISPLAY_ONLY]:
+            del sys.modules[name]
     sys.meta_path.insert(0, _Importer(helpers))
     defer_compiler()
     sys.breakpointhook = _Inert()

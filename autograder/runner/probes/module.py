@@ -26,18 +26,19 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
     if weights and sum(p.numel() for p in trainable) > sum(values.numel() for values in weights):
         trainable = _in_use(model, trainable, x)
     generator = torch.Generator().manual_seed(1)
-    sizes = [parameter.numel() for parameter in trainable]
-    settings = torch.randn(draws, min(sum(sizes), _MOST_PARAMETERS), generator=generator) * 0.6
+    size = sum(parameter.numel() for parameter in trainable)
+    settings = torch.randn(draws, min(size, _MOST_PARAMETERS), generator=generator) * 0.6
     settings[2] = (settings[0] + settings[1]) / 2
 
     def outputs_with(values: Any) -> Any:
         with torch.no_grad():
             for parameter, value in zip(trainable, values, strict=True):
-                parameter.copy_(value.reshape(parameter.shape))
+                parameter.copy_(value if value.shape == parameter.shape else value.reshape(parameter.shape))
             return model(x.clone()).clone()
 
     seen["layouts"] = [outputs_with(layout) for layout in layouts(trainable, weights)]
-    seen["draws"] = torch.stack([outputs_with(setting.split(sizes) if sizes else ()) for setting in settings])
+    drawn = _as_parameters(settings, trainable)
+    seen["draws"] = torch.stack([outputs_with(values) for values in drawn])
     with torch.no_grad():
         seen["again"] = model(x)
         seen["single"] = model(x[:1].clone()) if _takes_one_row(model) else None
@@ -45,11 +46,20 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
     seen["parameters"] = _inspect_parameters(in_mode(model, training=True), trainable, x, generator)
     if weights and any(found["matters"] and not found["has_gradient"] for found in seen["parameters"]):
         # Random weights can switch every ReLU of a small layer off. Positive ones cannot.
-        outputs_with(settings[-1].abs().split(sizes))
+        outputs_with([values.abs() for values in drawn[-1]])
         again = _inspect_parameters(model, trainable, x.abs() / 10, generator)
         for found, other in zip(seen["parameters"], again, strict=True):
             found["has_gradient"] |= other["has_gradient"]
     return seen
+
+
+def _as_parameters(settings: torch.Tensor, parameters: list[Any]) -> list[tuple[torch.Tensor, ...]]:
+    """Each row, cut into the parameters' shapes."""
+    if not parameters:
+        return [()] * len(settings)
+    columns = settings.split([parameter.numel() for parameter in parameters], dim=1)
+    shaped = [part.reshape(len(settings), *p.shape) for part, p in zip(columns, parameters, strict=True)]
+    return list(zip(*shaped, strict=True))
 
 
 def _takes_one_row(model: torch.nn.Module) -> bool:

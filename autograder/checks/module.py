@@ -29,13 +29,15 @@ TOLERANCE = 1e-4
 _MISMATCH = "mismatch"
 _UNKNOWN_LAYOUT = "unknown_layout"
 # The map is right, so these cost half; they are also the faults that a subclass inherits unchanged.
-_MINOR = frozenset({"no_bias", "shared_bias", "batch_of_one", "changes_input"})
+_MINOR = frozenset({"no_bias", "shared_bias", "shared_weights", "batch_of_one", "changes_input"})
 
 
 class _Parameter(Data):
     size: Count
     matters: bool
     has_gradient: bool
+    is_shared: bool
+    """With another instance of the class."""
 
 
 class _Seen(Data):
@@ -115,7 +117,7 @@ def _fault(spec: ModuleSpec, case: Case, seen: _Seen) -> str | None:
         return "no_gradient"
     if seen.single is not None and not matches(seen.single, seen.draws[-1][:1], TOLERANCE):
         return "batch_of_one" if shape_of(seen.single) != (1, *shape[1:]) else "mixes_rows"
-    return fault
+    return fault or ("shared_weights" if any(parameter.is_shared for parameter in used) else None)
 
 
 def _deep_fault(case: Case, seen: _Seen) -> str | None:

@@ -75,6 +75,22 @@ def test_faults_of_a_linear_model(judge, init, forward, mistake):
 
 
 @pytest.mark.parametrize(
+    ("init", "mistake"),
+    [
+        ("self.a = made.setdefault((i, o), nn.Linear(i, o))", "shared_weights"),
+        (LAYER + "; self.a.bias = nn.Parameter(zeros[:o])", "shared_weights"),
+        (LAYER + "; self.a.bias = nn.Parameter(zeros[:o].clone())", None),
+        (LAYER + "; self.spare = made.setdefault(0, nn.Linear(4, 4))", None),
+        ("self.a = nn.LazyLinear(o)", None),
+    ],
+)
+def test_two_models_must_not_share_the_weights_that_they_use(judge, init, mistake):
+    code = model("LinearRegression", init, "return self.a(x)") + "\nmade, zeros = {}, torch.zeros(9)"
+    result = judge("LinearRegression", code)
+    assert (result.mistake, result.score) == (mistake, 1 if mistake else 2)
+
+
+@pytest.mark.parametrize(
     ("output", "mistake"),
     [
         ("self.a(x)", "no_activation"),

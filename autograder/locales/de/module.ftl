@@ -11,6 +11,7 @@ module-batch_of_one = Bei einem Batch aus einem Beispiel verliert die Ausgabe ei
 module-mixes_rows = Die Ausgabe eines Beispiels hängt von den anderen Beispielen im Batch ab. Jede Zeile muss für sich abgebildet werden.
 module-no_bias = Ihr Modell hat keinen trainierbaren Bias: Was es auch lernt, sein Score bei $x = 0$ bleibt 0. Ein eigener Bias muss ein `nn.Parameter` sein und in `forward` addiert werden.
 module-shared_bias = Alle Ausgänge teilen sich einen Bias. Jeder Ausgang braucht seinen eigenen.
+module-shared_weights = Zwei Modelle Ihrer Klasse teilen sich die Gewichte: Wer das eine trainiert, ändert auch das andere. Erzeugen Sie Schichten und Parameter in `__init__` jedes Mal neu.
 module-hidden_layer = Ihr Modell hat eine verborgene Schicht. Verlangt ist eine einzige affine Abbildung.
 module-softmax_output = Ihre Ausgaben summieren sich in jeder Zeile zu 1, wie bei Softmax. Hier steht jede Ausgabe für sich, unabhängig von den anderen.
 module-rounded_output = Ihr Modell liefert nur 0 und 1. Das Runden verwirft die Wahrscheinlichkeiten und lässt keinen Gradienten zum Lernen übrig.

@@ -11,6 +11,7 @@ module-batch_of_one = For a batch of one sample the output loses an axis. A bare
 module-mixes_rows = A sample's output depends on the other samples in the batch. Each row has to be mapped by itself.
 module-no_bias = Your model has no trainable bias: whatever it learns, its score at $x = 0$ stays 0. A bias of your own must be an `nn.Parameter`, and be added in `forward`.
 module-shared_bias = All outputs share one bias. Each output needs its own.
+module-shared_weights = Two models of your class share their weights, so training one changes the other. Create the layers and parameters afresh in `__init__`.
 module-hidden_layer = Your model has a hidden layer. The task asks for a single affine map.
 module-softmax_output = Your outputs sum to 1 in each row, as softmax's do. Here each output stands for itself, whatever the others are.
 module-rounded_output = Your model returns only 0 and 1. Rounding loses the probabilities and leaves no gradient to learn from.

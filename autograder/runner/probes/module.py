@@ -50,6 +50,10 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
         again = _inspect_parameters(model, trainable, x.abs() / 10, generator)
         for found, other in zip(seen["parameters"], again, strict=True):
             found["has_gradient"] |= other["has_gradient"]
+    twin = answer(*arguments)
+    places = {parameter.data.data_ptr() for parameter in twin.parameters()}
+    for found, parameter in zip(seen["parameters"], trainable, strict=True):
+        found["is_shared"] = parameter.data.data_ptr() in places
     return seen
 
 

@@ -49,13 +49,10 @@ class TrainingExercise(_LoopExercise):
 
     def _solved(self, case: Case) -> Case:
         """Plain SGD is worked out in double precision, so that no rounding of the solution's is binding."""
-        from autograder.checks.losses import Landscape
+        from autograder.checks.losses import Landscape, guarded_bce
 
         run, landscape = read_run(case, self.observe(self.solution, case)), Landscape(case.args, self.loss)
-        weights, losses = run.start, []
-        for _ in range(run.epochs):
-            losses.append(landscape.loss(weights))
-            weights = weights - run.rate * landscape.gradient(weights)
+        weights, losses = landscape.descend(run.start, run.rate, run.epochs)
         if not (
             matches(run.weights, weights, WEIGHT_TOLERANCE / 3)
             and matches(run.losses, losses, LOSS_TOLERANCE / 3)
@@ -65,7 +62,10 @@ class TrainingExercise(_LoopExercise):
                 f"{self.loss} that returns each loss before its update. If it is that, the case magnifies "
                 "rounding errors: lower the rate"
             )
-        expected = {"weights": weights, "losses": np.array(losses), "final_loss": landscape.loss(weights)}
+        expected = {"weights": weights, "losses": losses, "final_loss": landscape.loss(weights)}
+        if self.loss == "bce":
+            guarded = landscape.descend(run.start, run.rate, run.epochs, guarded_bce)
+            expected["guarded_weights"], expected["guarded_losses"] = guarded
         return expecting(case, {**expected, "optimum": round(landscape.minimum(weights), 6)})
 
 

@@ -26,6 +26,15 @@ def _bce(p: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
     return -(y * p.log().clamp(min=-100) + (1 - y) * (1 - p).log().clamp(min=-100)).mean()
 
 
+def guarded_bce(p: torch.Tensor, y: torch.Tensor, epsilon: float = 1e-5) -> torch.Tensor:
+    """As it is written by hand, to avoid log(0). The default is the largest epsilon that passes."""
+    return -(y * (p + epsilon).log() + (1 - y) * (1 - p + epsilon).log()).mean()
+
+
+def _clamped_bce(p: torch.Tensor, y: torch.Tensor, epsilon: float) -> torch.Tensor:
+    return _bce(p.clamp(epsilon, 1 - epsilon), y)
+
+
 RIGHT: dict[Loss, Function] = {"mse": _mse, "bce": _bce, "cross_entropy": functional.cross_entropy}
 WRONG: dict[Loss, list[tuple[str, Function]]] = {
     "mse": [
@@ -45,6 +54,8 @@ WRONG: dict[Loss, list[tuple[str, Function]]] = {
         ("one_term", lambda p, y: -((1 - y) * (1 - p).log()).mean()),
         ("loss_sign", lambda p, y: (-y * p.log() + (1 - y) * (1 - p).log()).mean()),
         ("swapped_labels", lambda p, y: _bce(p, 1 - y)),
+        *(("large_epsilon", partial(guarded_bce, epsilon=epsilon)) for epsilon in (1e-4, 1e-3, 1e-2)),
+        ("large_epsilon", partial(_clamped_bce, epsilon=1e-2)),
     ],
     "cross_entropy": [
         ("softmax_twice", lambda logits, y: functional.cross_entropy(logits.softmax(1), y)),
@@ -77,6 +88,17 @@ class Landscape:
 
     def gradient(self, weights: np.ndarray, loss: Function | None = None) -> np.ndarray:
         return _value_and_gradient(partial(self._at, loss=loss), weights)[1]
+
+    def descend(
+        self, weights: np.ndarray, rate: float, epochs: int, loss: Function | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Plain SGD's last weights, and its loss before each update."""
+        losses = []
+        for _ in range(epochs):
+            value, gradient = _value_and_gradient(partial(self._at, loss=loss), weights)
+            losses.append(value)
+            weights = weights - rate * gradient
+        return weights, np.array(losses)
 
     def minimum(self, start: np.ndarray) -> float:
         """The true optimum of a convex problem; otherwise the one that lies downhill from the start."""

@@ -44,6 +44,12 @@ class Run:
     def rows(self) -> int:
         return len(self.case.args[1].array)
 
+    @property
+    def in_matrix(self) -> np.ndarray:
+        """For each weight, whether it is part of a matrix, and so no bias."""
+        arrays = [parameter.array for parameter in self.case.args[0]["parameters"]]
+        return np.concatenate([np.full(array.size, array.ndim > 1) for array in arrays])
+
     @cached_property
     def losses(self) -> np.ndarray | None:
         """What the loop returned, if that is a sequence of single numbers."""
@@ -67,15 +73,30 @@ class Run:
     @cached_property
     def weights_are_right(self) -> bool:
         decays = self.seen.events.weight_decay > 0
-        return not decays and matches(self.weights, self.case.expected["weights"], WEIGHT_TOLERANCE)
+        return not decays and self._is_as_expected("weights", self.weights, WEIGHT_TOLERANCE)
 
     @property
     def is_right(self) -> bool:
-        return self.weights_are_right and matches(self.losses, self.case.expected["losses"], LOSS_TOLERANCE)
+        return self.weights_are_right and self._is_as_expected("losses", self.losses, LOSS_TOLERANCE)
+
+    def _is_as_expected(self, name: str, values: np.ndarray | None, tolerance: float) -> bool:
+        """A small epsilon in a logarithm moves the results part of the way towards the guarded ones."""
+        plain, guarded = self.case.expected[name], self.case.expected.get(f"guarded_{name}")
+        if matches(values, plain, tolerance):
+            return True
+        if guarded is None or values is None or values.shape != plain.shape:
+            return False
+        share = np.clip(projection(values - plain, guarded - plain), 0, 1)
+        return matches(values, plain + share * (guarded - plain), tolerance)
 
     @property
     def behaviour(self) -> Any:
         return [self.weights, self.losses]
+
+
+def projection(values: np.ndarray, direction: np.ndarray) -> float:
+    """The multiple of `direction` that is nearest to `values`."""
+    return float(np.sum(values * direction) / (np.sum(direction**2) or 1.0))
 
 
 def start_weights(args: list[Any]) -> np.ndarray:

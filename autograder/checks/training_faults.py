@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.checks.exceptions import Diagnosis, named
 from autograder.checks.losses import WRONG, Function, Landscape
-from autograder.checks.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, Run
+from autograder.checks.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, Run, projection
 from autograder.checks.specs import TrainingSpec
 from autograder.checks.trials import Trial
 from autograder.checks.values import as_numbers, matches
@@ -54,7 +54,7 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
         returned = as_numbers(run.seen.returned)
         return returned is not None and matches(returned.ravel(), right(run)[-1:], LOSS_TOLERANCE)
 
-    return _first_that_holds(
+    mistake = _first_that_holds(
         runs,
         {
             "no_return": lambda run: run.seen.returned is None,
@@ -76,6 +76,8 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
             "invented_losses": lambda run: run.losses is not None and len(run.losses) == run.epochs,
         },
     )
+    is_near = all(matches(run.losses, right(run), 1e-2) for run in runs)
+    return None if mistake == "invented_losses" and is_near else mistake
 
 
 def _why_unmoved(runs: Sequence[Run]) -> str | None:
@@ -151,22 +153,25 @@ class _Updates:
         """At any one rate, since a wrong loss is often summed as well."""
         for count in (1, None):
             gradients = np.array([self.landscape.gradient(weights, loss) for weights in self.weights[:count]])
-            if not len(gradients) or not self.are(_factor(self.changes[0], gradients[0]) * gradients, count):
+            if not len(gradients) or not self.are(
+                projection(self.changes[0], gradients[0]) * gradients, count
+            ):
                 return False
         return True
 
+    def decay(self, which: np.ndarray | bool) -> bool:
+        """Plain SGD's, plus a pull on these weights in proportion to their size."""
+        pull = self.weights * which
+        return self.are(min(0, projection(self.rest, pull)) * pull - self.run.rate * self.gradients)
+
     @cached_property
     def rates(self) -> np.ndarray:
-        return np.array([-_factor(*pair) for pair in zip(self.changes, self.gradients, strict=True)])
+        return np.array([-projection(*pair) for pair in zip(self.changes, self.gradients, strict=True)])
 
     @cached_property
     def rest(self) -> np.ndarray:
         """What is left of each update once plain SGD's is taken off."""
         return self.changes + self.run.rate * self.gradients
-
-
-def _factor(values: np.ndarray, direction: np.ndarray) -> float:
-    return float(np.sum(values * direction) / (np.sum(direction**2) or 1.0))
 
 
 def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
@@ -190,19 +195,22 @@ def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
     if always(lambda u: u.are(u.earlier_changes - u.run.rate * u.gradients)):
         return "no_zero_grad"
     if always(
-        lambda u: u.are(_factor(u.rest, u.earlier_changes) * u.earlier_changes - u.run.rate * u.gradients)
+        lambda u: u.are(projection(u.rest, u.earlier_changes) * u.earlier_changes - u.run.rate * u.gradients)
     ):
         return "momentum"
     if always(lambda u: len(u.rates) and u.follow(u.rates[0])):
         return _rate_fault(every)
-    if always(lambda u: u.are(_factor(u.rest, u.weights) * u.weights - u.run.rate * u.gradients)):
+    # With its factor free, a decay can explain any small fault that shows in one short run alone.
+    is_evident = sum(not u.follow(u.run.rate) for u in every) >= min(2, len(every))
+    if is_evident and (always(lambda u: u.decay(True)) or always(lambda u: u.decay(u.run.in_matrix))):
         return "weight_decay"
     if always(lambda u: u.are(np.where(u.changes.any(0), -u.run.rate * u.gradients, 0))):
         return "some_parameters"
     for mistake, loss in WRONG[spec.loss]:
         if all(updates.follow_loss(loss) for updates in every):
             return mistake
-    if always(lambda u: u.are(-u.rates[:, None] * u.gradients)):
+    rates_vary = any(len(u.rates) and np.ptp(u.rates) > 5e-3 * u.run.rate for u in every)
+    if rates_vary and always(lambda u: u.are(-u.rates[:, None] * u.gradients)):
         return "rate_changes"
     if always(lambda u: u.run.is_right or 0 < u.run.seen.smallest_batch < u.run.rows):
         return "mini_batches"
@@ -219,6 +227,8 @@ def _count_fault(runs: Sequence[Run]) -> str | None:
     def count(run: Run) -> int:
         return run.seen.events.steps or run.seen.events.backwards or len(run.path) - 1
 
+    if all(count(run) == run.epochs for run in runs) and any(len(run.path) > 2 for run in runs):
+        return None  # the fault is too small to show in a single update
     if len({count(run) for run in runs}) == 1 and count(runs[0]) > 1:
         return "fixed_epochs"
     return _first_that_holds(

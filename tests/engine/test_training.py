@@ -98,6 +98,7 @@ def test_settings_left_at_top_level_cost_nothing(judge):
         ({"lr=lr": "lr=lr, momentum=0.5"}, "momentum"),
         ({"lr=lr": "lr=lr, weight_decay=1e-6"}, "weight_decay"),
         ({"LOSS": "LOSS + 0.01 * sum((p**2).sum() for p in model.parameters())"}, "weight_decay"),
+        ({"LOSS": "LOSS + 0.01 * (next(model.parameters()) ** 2).sum()"}, "weight_decay"),
         ({"SGD": "RMSprop"}, "other_optimiser"),
         ({"opt.step()": "nn.utils.clip_grad_norm_(model.parameters(), 1.0); opt.step()"}, "rate_changes"),
         (
@@ -161,6 +162,37 @@ def test_stopping_at_a_small_or_rising_loss_is_named(judge, condition):
 def test_clamping_probabilities_passes_only_where_it_changes_nothing(judge, margin, passes):
     clamped = f"F.binary_cross_entropy(model(X).clamp({margin}, {1 - margin}), y)"
     assert (judge("train_logistic", loop("train_logistic", {"LOSS": clamped})).status == "passed") == passes
+
+
+def with_epsilon(epsilon):
+    terms = f"y * (model(X) + {epsilon}).log() + (1 - y) * (1 - model(X) + {epsilon}).log()"
+    return loop("train_logistic", {"LOSS": f"-({terms}).mean()"})
+
+
+@pytest.mark.parametrize("epsilon", [1e-12, 1e-7, 1e-6, 5e-6, 1e-5])
+def test_a_small_epsilon_in_the_logarithm_passes(judge, epsilon):
+    assert judge("train_logistic", with_epsilon(epsilon)).status == "passed"
+
+
+@pytest.mark.parametrize("epsilon", [1e-4, 1e-3, 1e-2])
+def test_a_large_epsilon_in_the_logarithm_is_named(judge, epsilon):
+    result = judge("train_logistic", with_epsilon(epsilon))
+    assert (result.status, result.mistake) == ("failed", "large_epsilon")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (with_epsilon(3e-5), "large_epsilon"),
+        (loop("train_logistic", {"lr=lr": "lr=lr * 1.001"}), "scaled_update"),
+        (loop("train_logistic", {"loss.item()": "loss.item() * 1.002"}), None),
+    ],
+    ids=["epsilon", "rate", "report"],
+)
+def test_a_near_miss_is_not_blamed_on_another_cause(judge, source, cause):
+    result = judge("train_logistic", source)
+    assert result.score < result.max_score
+    assert result.mistake in (cause, None)
 
 
 def test_a_fit_that_standardises_each_batch_is_not_linear(judge):

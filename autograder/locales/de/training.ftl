@@ -48,6 +48,7 @@ training-not_squared = Sie mitteln die Fehler, ohne sie zu quadrieren, deshalb h
 training-square_outside = Sie quadrieren den mittleren Fehler. Quadrieren Sie erst jeden Fehler und mitteln Sie dann.
 training-sigmoid_twice = $\sigma$ wird zweimal angewendet. Das Modell liefert schon Wahrscheinlichkeiten, und ein Verlust „with logits“ wendet $\sigma$ selbst an.
 training-mse_for_bce = Sie trainieren auf dem quadratischen Fehler. Auch dieser Verlust fällt, verlangt ist aber die binäre Kreuzentropie.
+training-large_epsilon = Das Epsilon, das Ihre Wahrscheinlichkeiten von 0 und 1 fernhält, ist so groß, dass es den Verlust und seinen Gradienten verändert. Wählen Sie es viel kleiner, oder lassen Sie es weg.
 training-one_term = Ihr Verlust zählt nur die Beispiele einer Klasse. Die Kreuzentropie hat einen Term für $y = 1$ und einen für $y = 0$.
 training-loss_sign = Das Minus in Ihrem Verlust erreicht nur einen seiner beiden Terme. Prüfen Sie die Klammern.
 training-swapped_labels = Ihr Verlust vertauscht die beiden Klassen, das Modell lernt also das Gegenteil.

@@ -48,6 +48,7 @@ training-not_squared = You average the errors without squaring them, so positive
 training-square_outside = You square the mean error. Square each error first, then average.
 training-sigmoid_twice = $\sigma$ is applied twice. The model returns probabilities already, and a loss “with logits” applies $\sigma$ itself.
 training-mse_for_bce = You train on the squared error. That loss falls too, but the task asks for the binary cross-entropy.
+training-large_epsilon = The epsilon that keeps your probabilities away from 0 and 1 is so large that it changes the loss and its gradient. Make it far smaller, or leave it out.
 training-one_term = Your loss counts the samples of only one class. The cross-entropy has a term for $y = 1$ and one for $y = 0$.
 training-loss_sign = The minus in your loss reaches only one of its two terms. Check the brackets.
 training-swapped_labels = Your loss swaps the two classes, so the model learns the opposite.

@@ -26,8 +26,8 @@ from autograder.runner.probes.queries import query_points
 from autograder.wire import Tensor
 
 _AS_IN_ANY_LOOP = frozenset(
-    {"no_training", "no_backward", "no_step", "other_model", "gradient_gone_at_step", "step_outside_loop"}
-    | {"single_update", "softmax_twice", "nll_on_logits", "diverges"}
+    {"no_backward", "no_step", "other_model", "gradient_gone_at_step", "step_outside_loop"}
+    | {"softmax_twice", "nll_on_logits", "diverges"}
 )
 
 
@@ -155,6 +155,7 @@ def _diagnose(trials: Sequence[Trial]) -> Diagnosis | None:
     if faults := {fit.form_fault for fit in fits} - {None}:
         return _named(str(faults.pop())) if len(faults) == 1 else None
     rules: dict[str, Callable[[_Fit, Events], object]] = {
+        "least_squares": lambda fit, events: _is_least_squares(fit),
         "no_training": lambda fit, events: not events.backwards and not events.steps and _is_useless(fit),
         "no_backward": lambda fit, events: events.steps and not events.backwards and _is_useless(fit),
         "no_step": lambda fit, events: not events.steps and _is_useless(fit) and _is_flat(fit),
@@ -170,7 +171,6 @@ def _diagnose(trials: Sequence[Trial]) -> Diagnosis | None:
         "class_weights": lambda fit, events: events.loss_is_weighted and not _is_still_falling(fit),
         "label_smoothing": lambda fit, events: events.loss_is_smoothed and _gains_by_scaling(fit),
         "only_linear": lambda fit, events: not fit.spec.linear and _is_linear_in_vain(fit),
-        "least_squares": lambda fit, events: _is_least_squares(fit),
         "weight_decay": lambda fit, events: (
             events.weight_decay > 0.01 and _gains_by_scaling(fit) and _has_settled(fit)
         ),

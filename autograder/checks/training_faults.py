@@ -159,6 +159,10 @@ class _Updates:
                 return False
         return True
 
+    def accumulate(self, which: np.ndarray | bool) -> bool:
+        """Plain SGD's, but the gradients of these weights are never cleared."""
+        return self.are(self.earlier_changes * which - self.run.rate * self.gradients)
+
     def decay(self, which: np.ndarray | bool) -> bool:
         """Plain SGD's, plus a pull on these weights in proportion to their size."""
         pull = self.weights * which
@@ -188,12 +192,16 @@ def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
         return "other_optimiser"
     if always(lambda u: u.run.seen.events.weight_decay > 0):
         return "weight_decay"
+    if always(lambda u: _steps_before_backward(u.run)):
+        return "step_before_backward"
     if always(lambda u: u.follow(u.run.rate)):
         return _count_fault(runs)
     if always(lambda u: len(u.run.path) == 2 and u.follow(u.run.rate * u.run.epochs)):
         return "step_outside_loop"
-    if always(lambda u: u.are(u.earlier_changes - u.run.rate * u.gradients)):
+    if always(lambda u: u.accumulate(True)):
         return "no_zero_grad"
+    if always(lambda u: u.accumulate(u.run.in_matrix)) or always(lambda u: u.accumulate(~u.run.in_matrix)):
+        return "some_not_cleared"
     if always(
         lambda u: u.are(projection(u.rest, u.earlier_changes) * u.earlier_changes - u.run.rate * u.gradients)
     ):
@@ -219,6 +227,12 @@ def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
     ):
         return "diverges"
     return None
+
+
+def _steps_before_backward(run: Run) -> bool:
+    events = run.seen.events
+    in_each_epoch = events.steps == events.backwards == run.epochs
+    return in_each_epoch and events.optimises_model and events.gradient_at_step == "none"
 
 
 def _count_fault(runs: Sequence[Run]) -> str | None:

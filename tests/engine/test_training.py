@@ -77,6 +77,9 @@ def test_settings_left_at_top_level_cost_nothing(judge):
     [
         ({"opt.zero_grad()": "pass"}, "no_zero_grad"),
         ({"opt.zero_grad()": "pass", "losses = []": "losses = []; opt.zero_grad()"}, "no_zero_grad"),
+        ({"opt.zero_grad()": "list(model.parameters())[0].grad = None"}, "some_not_cleared"),
+        ({"opt.zero_grad()": "list(model.parameters())[1].grad = None"}, "some_not_cleared"),
+        ({"opt.step()": "pass", "opt.zero_grad()": "opt.step(); opt.zero_grad()"}, "step_before_backward"),
         ({"opt.step()": "opt.zero_grad(); opt.step()"}, "gradient_gone_at_step"),
         ({"opt.step()": "opt.zero_grad(False); opt.step()"}, "gradient_gone_at_step"),
         ({"loss.backward()": "loss.backward"}, "no_backward"),
@@ -199,6 +202,15 @@ def test_a_fit_that_standardises_each_batch_is_not_linear(judge):
     norm = "nn.BatchNorm1d(X.shape[1], affine=False, track_running_stats=False)"
     source = edited(FIT, {"return model": f"return nn.Sequential({norm}, model)"})
     assert judge("fit_softmax", source).mistake == "not_linear"
+
+
+def test_a_fit_in_closed_form_is_not_called_untrained(judge):
+    solved = """rows = F.pad(X, (0, 1), value=1.0)
+    best = torch.linalg.lstsq(rows, F.one_hot(y, num_classes).float()).solution
+    model.weight.data, model.bias.data = best[:-1].T, best[-1]
+    return model"""
+    source = edited(FIT, {"range(120)": "range(0)", "return model": solved})
+    assert judge("fit_softmax", source).mistake == "least_squares"
 
 
 def test_rounded_losses_cost_half(judge):

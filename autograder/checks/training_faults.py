@@ -54,7 +54,8 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
         returned = as_numbers(run.seen.returned)
         return returned is not None and matches(returned.ravel(), right(run)[-1:], LOSS_TOLERANCE)
 
-    mistake = _first_that_holds(
+    is_near = all(matches(run.losses, right(run), 1e-2) for run in runs)
+    return _first_that_holds(
         runs,
         {
             "no_return": lambda run: run.seen.returned is None,
@@ -73,11 +74,11 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
                 and matches(run.losses, run.losses.round(digits), 1e-7)  # type: ignore[union-attr]
                 for digits in (1, 2, 3, 4)
             ),
-            "invented_losses": lambda run: run.losses is not None and len(run.losses) == run.epochs,
+            "invented_losses": lambda run: (
+                not is_near and run.losses is not None and len(run.losses) == run.epochs
+            ),
         },
     )
-    is_near = all(matches(run.losses, right(run), 1e-2) for run in runs)
-    return None if mistake == "invented_losses" and is_near else mistake
 
 
 def _why_unmoved(runs: Sequence[Run]) -> str | None:

@@ -20,7 +20,8 @@ def layouts(parameters: list[Any], weights: list[torch.Tensor]) -> Iterator[list
             return
         for indices, values in pieces:
             if not indices & used and values.squeeze().shape == parameters[position].squeeze().shape:
-                yield from ([values, *rest] for rest in fill(position + 1, used | indices))
+                shaped = values.reshape(parameters[position].shape)
+                yield from ([shaped, *rest] for rest in fill(position + 1, used | indices))
 
     shapes = {values.squeeze().shape for _, values in pieces}
     can_fit = 0 < len(weights) >= len(parameters) and all(p.squeeze().shape in shapes for p in parameters)

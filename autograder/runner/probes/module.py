@@ -33,7 +33,7 @@ def observe(answer: Any, args: list[Any]) -> dict[str, Any]:
     def outputs_with(values: Any) -> Any:
         with torch.no_grad():
             for parameter, value in zip(trainable, values, strict=True):
-                parameter.copy_(value if value.shape == parameter.shape else value.reshape(parameter.shape))
+                parameter.copy_(value)
             return model(x.clone()).clone()
 
     seen["layouts"] = [outputs_with(layout) for layout in layouts(trainable, weights)]

@@ -2,7 +2,7 @@
 
 A value is put into a cell of a fine grid, and only a salted digest of the cell's number is kept. For exact
 answers the cells are 2^-128 wide and the grid is shifted by the salt, so no round value lies on a border.
-For answers with floats the grid is shifted until one cell is the right value give or take 1e-12.
+For answers with floats the grid is shifted until one cell is the right value give or take the tolerance.
 """
 
 import hashlib
@@ -19,6 +19,8 @@ from autograder.formulas.tree import Node
 FINE_BITS = 4096
 _EXACT_BITS = 128
 _FLOAT_DIGITS = 12
+_SMALL_FLOAT_DIGITS = 6
+"""Fewer, since a small float is often a difference such as 1 - σ(20), which has lost digits."""
 _OFFSETS = 10_000
 _GUARD_BITS = 60
 _LARGE = 1234.56789
@@ -35,15 +37,20 @@ class Values:
 
     def __getitem__(self, index: int) -> Value:
         value = self.column[index]
-        if value is None or _is_sharp(value):
+        if value is None or self._is_settled(value):
             return value
         if index not in self._refined:
             for bits in self.space.finer([self.node], PRECISION):
                 value = self.space.value(self.node, self.space.points[index], bits)
-                if value is None or _is_sharp(value):
+                if value is None or self._is_settled(value):
                     break
             self._refined[index] = value
         return self._refined[index]
+
+    def _is_settled(self, value: arb) -> bool:
+        """A number such as 1 - σ(500) must also be told from 0, since its size sets the tolerance of floats."""
+        is_told = value.is_zero() or value.rel_accuracy_bits() > _GUARD_BITS
+        return _is_sharp(value) and (is_told or bool(self.space.names))
 
     def known(self, indices: Iterable[int]) -> dict[int, arb]:
         return {index: value for index in indices if (value := self[index]) is not None and _is_sharp(value)}
@@ -77,17 +84,31 @@ class Values:
         """Of the values divided by `unit`, at those of the points where they are known."""
         exact, near = {}, {}
         with precision(PRECISION):
-            for index, own in self.known(indices).items():
-                value = own if unit is None else own / unit
+            known = {i: own if unit is None else own / unit for i, own in self.known(indices).items()}
+            loosest = self._loosest_power([i for i in known if not self.space.points[i].far], unit)
+            for index, value in known.items():
                 if digest := self.exact_digest(index, value):
                     exact[index] = digest
                 if not self.space.points[index].far and abs(value) < 1e300:
                     size = abs(float(value))
                     power = (len(str(int(size))) - 1 if size >= 100 else 0) - _FLOAT_DIGITS
+                    power = power if loosest is None else min(power, loosest)
                     steps = (value / (2 * arb(10) ** power) - 0.5) * _OFFSETS + self.shift
                     offset = int(steps.mid().floor().fmpz()) % _OFFSETS
                     near[index] = (power, offset, self.near_digest(index, value, power, offset) or "")
         return Fingerprint(exact=exact, near=near)
+
+    def _loosest_power(self, indices: list[int], unit: Value) -> int | None:
+        """The tolerance's power of ten for a formula that is small everywhere. None if it is 0, or not small."""
+        sizes = [
+            abs(value if unit is None else value / unit)
+            for index in indices
+            if (value := self[index]) is not None
+        ]
+        largest = max((size for size in sizes if size > 0), key=arb.mid, default=None)
+        if largest is None or not largest < 1:
+            return None
+        return math.floor(float(largest.log() / arb(10).log())) - _SMALL_FLOAT_DIGITS
 
     def agrees(self, fingerprint: Fingerprint, index: int, floats: bool, unit: Value = None) -> bool | None:
         """None where the value is not known, or not real."""

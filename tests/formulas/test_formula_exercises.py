@@ -233,6 +233,27 @@ def test_a_tiny_or_huge_answer_is_told_from_its_neighbours():
 
 
 @pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        ("(1/2)^60", 0.5**60, 0.0),
+        ("(1/2)^60", 1 / 2**60, 8.67e-19),
+        ("2.2e-14", 2.2e-14, 2.2e-15),
+        ("1e-9", 0.1**9, 1.0005e-9),
+        ("1 - σ(20)", 1 - 1 / (1 + math.exp(-20)), 2.06e-9),
+        ("1 - σ(500)", math.exp(-500), 0.0),
+        ("sin(pi)", math.sin(math.pi), 1e-11),
+        ("0", 0.1 + 0.2 - 0.3, 1e-11),
+        ("x/3e20", x / 3e20, x / 4e20),
+        ("(1 - tanh(x))/3", 1 / 3 - sp.tanh(x) / 3, 0.333333333 - sp.tanh(x) / 3),
+    ],
+    ids=str,
+)
+def test_a_float_is_judged_on_the_scale_of_the_result(answer, right, wrong):
+    exercise = formula(answer, points=1, variables={"x": "real"} if "x" in answer else None, en="Task")
+    assert (judge(exercise, right).status, judge(exercise, wrong).status) == ("passed", "failed")
+
+
+@pytest.mark.parametrize(
     ("answer", "ranks"),
     [
         *((blank, (-1, -1, -1)) for blank in (..., None, " \n", "...", [], [...], ["", ""])),

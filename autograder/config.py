@@ -4,16 +4,16 @@ from datetime import datetime
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from autograder.deadlines import LatePolicy, Moment, in_zone
+from autograder.fields import Points, Settings
+from autograder.policy.deadlines import LatePolicy, Moment, in_zone
 from autograder.results import Language
 
 CONFIG_NAME = "grading_config.yml"
 EXAMPLE_SEED = "published-example-seed"
 """The seed of the course in this project's repository. Anyone can derive its hidden cases."""
 
-Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 
 
@@ -21,10 +21,6 @@ def _importable_name(name: str) -> str:
     if not all(part.isidentifier() for part in name.split(".")):
         raise ValueError("must be the name under which a library is imported, such as sklearn or scipy.stats")
     return name
-
-
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class Limits(Settings):

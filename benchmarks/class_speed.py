@@ -24,8 +24,8 @@ from pathlib import Path
 
 import psutil
 
-from autograder.batch.local import usable_processors
 from autograder.course import Course
+from autograder.workers.local import usable_processors
 from benchmarks import class_cases
 from benchmarks.class_generator import generate
 from benchmarks.class_peers import CASES, NbgraderCourse, floor_cpu_seconds
@@ -54,7 +54,7 @@ def timed(command: list[str], **options) -> Timed:
                 main = psutil.Process(process.pid)
                 main_mb = max(main_mb, main.memory_info().rss / 2**20)
                 for child in main.children(recursive=True):
-                    if "autograder.batch.worker" in " ".join(child.cmdline()):
+                    if "autograder.workers.worker" in " ".join(child.cmdline()):
                         worker_mb = max(worker_mb, child.memory_info().rss / 2**20)
             with suppress(subprocess.TimeoutExpired):
                 process.wait(1)

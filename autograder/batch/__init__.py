@@ -1,1 +1,1 @@
-"""Grading a whole class: running many submissions, the instructor's decisions, and what is written out."""
+"""Grading a whole class into an output folder: results, the decisions file and the class report."""

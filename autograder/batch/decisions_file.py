@@ -4,15 +4,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import Field, ValidationError
 
-from autograder.batch.decisions import StudentDecisions
-from autograder.config import Config, Settings
-from autograder.deadlines import in_zone
+from autograder.config import Config
 from autograder.errors import UsageError
+from autograder.fields import MAY_BE_BLANK, Settings
+from autograder.policy.deadlines import in_zone
+from autograder.policy.decisions import StudentDecisions
+from autograder.yaml_files import read_yaml
 
 _KEYS = (
     "The file holds `version` and `students`; a student `extension`, `submitted_at`, `overrides` and `total`;"
@@ -20,23 +21,9 @@ _KEYS = (
 )
 
 
-class _Loader(yaml.BaseLoader):
-    """Reads every value as text, so that the students 007 and no keep their ids."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(None, None, f"{key.value} is listed twice", key.start_mark)
-            seen.add(str(key.value))
-        mapping = super().construct_mapping(node, deep)
-        # These two are left empty when their last entry is deleted.
-        return mapping | {key: {} for key in ("students", "overrides") if mapping.get(key) == ""}
-
-
 class _Content(Settings):
     version: Literal["1"] = "1"
-    students: dict[str, StudentDecisions] = Field(default_factory=dict)
+    students: Annotated[dict[str, StudentDecisions], MAY_BE_BLANK] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -69,20 +56,10 @@ def default_path(course_root: Path, assignment: str) -> Path:
 
 def read_decisions(path: Path, config: Config) -> DecisionsFile:
     """The decisions in `path`, or none if there is no such file."""
-    try:
-        content = _Content.model_validate(yaml.load(path.read_bytes(), _Loader) or {})
-    except FileNotFoundError:
+    if not path.exists():
         return DecisionsFile(path)
-    except OSError as error:
-        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UsageError(
-            f"{path}{line}: {error.problem}. Indent with spaces, name each student and exercise once,"
-            " and put a comment in quotes."
-        ) from None
-    except yaml.YAMLError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    try:
+        content = _Content.model_validate(read_yaml(path, as_text=True) or {})
     except ValidationError as error:
         raise UsageError("\n".join(f"{path}: {_explain(fault)}." for fault in error.errors())) from None
     for student, decisions in content.students.items():

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING
 from autograder.batch.changes import Change, Standing, Standings, log_changes
 from autograder.batch.class_report import class_report
 from autograder.batch.decisions_file import DecisionsFile, default_path, read_decisions
-from autograder.batch.executor import Executor, open_executor
 from autograder.batch.spreadsheet import grades_csv
 from autograder.batch.store import CHANGES, GRADES, REPORT, Record, Rendered, Renderer, Store
 from autograder.errors import UsageError
 from autograder.files import write_atomically
+from autograder.policy.regrading import keep_earlier_results
 from autograder.results import Language, Result
 from autograder.submissions.model import LazySubmission, Submission
+from autograder.workers import Executor, open_executor
 
 if TYPE_CHECKING:
     from autograder.course import Course
@@ -164,6 +165,7 @@ class _Run:
                 jobs=options.jobs,
                 cluster=options.cluster,
                 trusted=options.trusted,
+                preload=[Renderer.__module__],
             )
         )
         checks = self.course.checks(self.assignment)
@@ -204,17 +206,10 @@ class _Run:
         earlier = self.store.record(failed.student)
         if earlier is None or earlier.submission != renderer.submission:
             return failed
-        result, kept = mend(Record.model_validate_json(failed.record).result, earlier.result)
+        result, kept = keep_earlier_results(Record.model_validate_json(failed.record).result, earlier.result)
         if kept:
             self.graded.kept[failed.student] = kept
-        try:
-            return renderer(result, kept)
-        except LookupError:
-            # An older version's findings may cite texts that are gone. Its scores stand all the same.
-            exercises = [
-                e.model_copy(update={"details": []}) if e.id in kept else e for e in result.exercises
-            ]
-            return renderer(result.model_copy(update={"exercises": exercises, "notes": []}), kept)
+        return renderer(result, kept)
 
     def summarise(self) -> None:
         self.progress.stage("Writing the class report")
@@ -243,23 +238,3 @@ class _Run:
                 f"Graded earlier, but without a submission now: {', '.join(gone)}. Their folders stay in"
                 f" {store.root}; {GRADES} and {REPORT} leave them out."
             )
-
-
-def mend(failed: Result, earlier: Result) -> tuple[Result, list[str]]:
-    """The failed result with the earlier one's exercises in place of its grader errors, and their ids."""
-    sound = {exercise.id: exercise for exercise in earlier.exercises if exercise.status != "grader_error"}
-    exercises, kept = [], []
-    for exercise in failed.exercises:
-        old = sound.get(exercise.id)
-        if exercise.status == "grader_error" and old:
-            credit = old.score / old.max_score if old.max_score else old.status == "passed"
-            points = {"score": round(credit * exercise.max_score, 6), "max_score": exercise.max_score}
-            exercise = old.model_copy(update=points)
-            kept.append(exercise.id)
-        exercises.append(exercise)
-    # If nothing was judged this time, the notes only tell of the failure.
-    base = earlier if kept and all(e.status == "grader_error" for e in failed.exercises) else failed
-    score = round(sum(exercise.score for exercise in exercises), 6)
-    return base.model_copy(
-        update={"exercises": exercises, "score": score, "max_score": failed.max_score}
-    ), kept

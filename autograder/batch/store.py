@@ -17,10 +17,10 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from autograder.batch.decisions import StudentDecisions, decide
 from autograder.config import Config
 from autograder.errors import UsageError
 from autograder.files import write_atomically
+from autograder.policy.decisions import StudentDecisions, decide
 from autograder.results import Data, Language, Result
 
 STATE = ".sigmagrade"

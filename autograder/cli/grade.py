@@ -66,7 +66,7 @@ def grade(
     that holds <student>/<file>, <student>.py or <student>.ipynb. A second run into the same --out does only
     what has changed.
     """
-    from autograder.batch.executor import ONE_THREAD, YOUNG_OBJECTS
+    from autograder.workers.executor import ONE_THREAD, YOUNG_OBJECTS
 
     os.environ.update(ONE_THREAD)  # before NumPy is imported
     gc.set_threshold(YOUNG_OBJECTS)

@@ -6,36 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import BaseModel, ValidationError
 
 from autograder.config import Config
 from autograder.errors import UsageError
-
-
-class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        """YAML lets the last of two equal keys win without a word."""
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode) and key.value in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"the key {key.value} is given twice", problem_mark=key.start_mark
-                )
-            seen.add(key.value if isinstance(key, yaml.ScalarNode) else id(key))
-        return super().construct_mapping(node, deep)
+from autograder.yaml_files import read_yaml
 
 
 def read_config(path: Path) -> Config:
-    try:
-        content = yaml.load(path.read_bytes(), _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UsageError(f"{path}{line}: {error.problem}") from None
-    except yaml.YAMLError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, ValueError) as error:
-        raise UsageError(f"{path} cannot be read: {error}") from None
+    content = read_yaml(path)
     if not isinstance(content, dict):
         raise UsageError(f"{path} must hold keys with values. Allowed: {', '.join(Config.model_fields)}")
     try:

@@ -10,6 +10,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import islice
 
 from autograder.errors import UsageError
+from autograder.policy.scaling import rescale
 from autograder.results import Result
 
 MAX_MB = 50
@@ -153,11 +154,6 @@ def decimal_mark(cells: Iterable[str], default: str) -> str:
 
 
 def scaled(result: Result, maximum: Decimal, mark: str) -> str:
-    share = (
-        Decimal(str(result.score)) * maximum / Decimal(str(result.max_score))
-        if result.max_score
-        else Decimal()
-    )
     # An LMS skips a grade above its maximum, where rounding could take it.
-    grade = min(share.quantize(Decimal("0.01"), ROUND_HALF_UP), maximum + Decimal("0.00"))
+    grade = min(rescale(result, maximum).quantize(Decimal("0.01"), ROUND_HALF_UP), maximum + Decimal("0.00"))
     return f"{grade:f}".replace(".", mark)

@@ -19,7 +19,7 @@ from autograder.results import LANGUAGES, Language
 
 
 @dataclass(frozen=True)
-class Offer:
+class ServedAssignment:
     checks: Checks
     files: dict[Language, dict[str, bytes]]
     """The sheet and the public checks, by name."""
@@ -36,7 +36,7 @@ class Offer:
 @dataclass(frozen=True)
 class Catalogue:
     config: Config
-    offers: dict[str, Offer]
+    assignments: dict[str, ServedAssignment]
     wheel: dict[str, bytes]
     """By its name: the package that students install for the self-check."""
 
@@ -56,7 +56,7 @@ class Catalogue:
         """All that a student needs, as a ZIP file."""
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
-            for file, content in (self.offers[assignment].files[language] | self.wheel).items():
+            for file, content in (self.assignments[assignment].files[language] | self.wheel).items():
                 archive.writestr(f"{assignment}/{file}", content)
         return packed.getvalue()
 
@@ -65,20 +65,22 @@ def read_catalogue(course: Course, cache: Path) -> Catalogue:
     """`cache` is a private folder. With it a restart need not run the references again."""
     if not course.names():
         raise UsageError(f"{course.root} has no assignment under reference/.")
-    offers = {name: _offer(course, name, cache / f"{name}.pickle") for name in course.names()}
+    assignments = {name: _served(course, name, cache / f"{name}.pickle") for name in course.names()}
     wheel = build_wheel(cache)
-    return Catalogue(course.config, offers, {wheel.name: wheel.read_bytes()})
+    return Catalogue(course.config, assignments, {wheel.name: wheel.read_bytes()})
 
 
-def _offer(course: Course, name: str, file: Path) -> Offer:
+def _served(course: Course, name: str, file: Path) -> ServedAssignment:
     source = f"{course.digest(name)} {course.config.language}\n".encode()
-    # Whatever is wrong with the file, making the offer afresh mends it.
+    # Whatever is wrong with the file, making the served afresh mends it.
     with suppress(Exception), file.open("rb") as stored:
         if stored.readline() == source:
             return pickle.load(stored)
-    offer = Offer(course.checks(name), {language: _files(course, name, language) for language in LANGUAGES})
-    write_atomically(file, source + pickle.dumps(offer))
-    return offer
+    served = ServedAssignment(
+        course.checks(name), {language: _files(course, name, language) for language in LANGUAGES}
+    )
+    write_atomically(file, source + pickle.dumps(served))
+    return served
 
 
 def _files(course: Course, name: str, language: Language) -> dict[str, bytes]:

@@ -65,13 +65,13 @@ def frames_of(platform: Platform, claims: dict[str, Any]) -> list[str]:
 
 
 def activity_of(platform: Platform, claims: dict[str, Any], role: Role) -> Activity:
-    offers, assignment = (
-        catalogue().offers,
+    assignments, assignment = (
+        catalogue().assignments,
         printable(section(claims, CLAIM + "custom").get("assignment", "")),
     )
-    if assignment not in offers:
+    if assignment not in assignments:
         if role == "instructor":
-            raise Refusal(404, "lti-name-assignment", names=", ".join(offers))
+            raise Refusal(404, "lti-name-assignment", names=", ".join(assignments))
         raise Refusal(404, "lti-no-assignment")
     context = section(claims, CLAIM + "context")
     place = {

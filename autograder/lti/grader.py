@@ -6,20 +6,20 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from django.db.models import F
 
-from autograder.batch.executor import Executor
-from autograder.batch.run import mend
 from autograder.engine import unjudged
 from autograder.errors import UsageError
 from autograder.lti.models import Attempt, Grading
 from autograder.lti.site import catalogue
 from autograder.lti.standing import changing
+from autograder.policy.regrading import keep_earlier_results
 from autograder.results import Result, say
 from autograder.submissions.model import Submission
+from autograder.workers import Executor
 
 log = logging.getLogger(__name__)
 
 
-class Grader:
+class GradingQueue:
     def __init__(self, open_executor: Callable[[], Executor]) -> None:
         self._open_executor = open_executor
         self._executor: Executor | None = None
@@ -47,9 +47,9 @@ class Grader:
     def _start(self) -> None:
         if not Attempt.objects.filter(queued=True).exists():
             return
-        offers = catalogue().offers
+        assignments = catalogue().assignments
         queued = (
-            Attempt.objects.filter(queued=True, student__activity__assignment__in=list(offers))
+            Attempt.objects.filter(queued=True, student__activity__assignment__in=list(assignments))
             .exclude(pk__in=[attempt.pk for attempt in self._running.values()])
             .select_related("student__activity")
             # New uploads, whose students are waiting, go before regrades.
@@ -58,9 +58,9 @@ class Grader:
         for attempt in list(queued[: max(0, self.executor.capacity - len(self._running))]):
             student = attempt.student
             submission = Submission(student.user_id, {attempt.filename: bytes(attempt.upload.content)})
-            self._running[self.executor.submit(offers[student.activity.assignment].checks, submission)] = (
-                attempt
-            )
+            self._running[
+                self.executor.submit(assignments[student.activity.assignment].checks, submission)
+            ] = attempt
 
     def _finish(self, future: Future[Result]) -> None:
         # If storing fails, the attempt is still queued and is graded again.
@@ -72,7 +72,7 @@ class Grader:
             raise
         except Exception:
             log.exception("Grading attempt %d failed", attempt.pk)
-            checks = catalogue().offers[attempt.student.activity.assignment].checks
+            checks = catalogue().assignments[attempt.student.activity.assignment].checks
             result = unjudged(
                 checks, Submission(attempt.student.user_id), "grader_error", say("answer-grader-error")
             )
@@ -88,7 +88,7 @@ def _store(attempt: Attempt, result: Result) -> None:
     with changing(attempt.student_id):
         kept: list[str] = []
         if earlier := Grading.objects.filter(attempt=attempt).first():
-            result, kept = mend(result, Result.model_validate_json(earlier.result))
+            result, kept = keep_earlier_results(result, Result.model_validate_json(earlier.result))
         Grading(attempt=attempt, result=result.model_dump_json()).save()
         outcome = {"regrade_failed": True} if kept else {"regrade_failed": False, "checks": result.checks}
         Attempt.objects.filter(pk=attempt.pk).update(queued=False, **outcome)

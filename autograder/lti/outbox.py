@@ -114,8 +114,8 @@ class Courier:
     def _column(self, delivery: Delivery) -> str:
         activity = delivery.student.activity
         if not activity.column_url and activity.columns_url and MAKE_COLUMNS in activity.scopes:
-            offer = catalogue().offers.get(activity.assignment)
-            label = pick(offer.checks.title, offer.checks.language) if offer else activity.assignment
+            served = catalogue().assignments.get(activity.assignment)
+            label = pick(served.checks.title, served.checks.language) if served else activity.assignment
             activity.column_url = self._gradebook.column(activity, label, delivery.max_score)
             Activity.objects.filter(pk=activity.pk, column_url="").update(column_url=activity.column_url)
         return activity.column_url

@@ -17,16 +17,16 @@ from django.db import connection
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from autograder.batch.executor import open_executor
 from autograder.course import Course
 from autograder.errors import UsageError
 from autograder.lti.addresses import host_and_port
 from autograder.lti.catalogue import read_catalogue
 from autograder.lti.data_folder import DataFolder
-from autograder.lti.grader import Grader
+from autograder.lti.grader import GradingQueue
 from autograder.lti.outbox import Outbox
-from autograder.lti.site import offer_catalogue
+from autograder.lti.site import set_catalogue
 from autograder.lti.standing import apply_changed_rules
+from autograder.workers import open_executor
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def run(
     **grading: Any,
 ) -> None:
     """Until SIGTERM or SIGINT. `grading` goes to `open_executor`."""
-    offer_catalogue(read_catalogue(course, folder.path / "cache"))
+    set_catalogue(read_catalogue(course, folder.path / "cache"))
     apply_changed_rules()
     server = _WebServer(listener.detach())
     # Neither a connection nor a thread may exist at the fork.
@@ -66,7 +66,9 @@ def run(
     try:
         with (
             suppress(KeyboardInterrupt),
-            closing(Grader(partial(open_executor, course.config, protect=protect, **grading))) as grader,
+            closing(
+                GradingQueue(partial(open_executor, course.config, protect=protect, **grading))
+            ) as grader,
         ):
             threading.Thread(target=_deliver, args=[Outbox()], name="outbox", daemon=True).start()
             grader.executor.wait_until_ready()

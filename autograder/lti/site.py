@@ -51,7 +51,7 @@ def catalogue() -> Catalogue:
     return settings.CATALOGUE
 
 
-def offer_catalogue(offered: Catalogue) -> None:
+def set_catalogue(offered: Catalogue) -> None:
     settings.CATALOGUE = offered
     # With the form around it. Uploads stay in memory, so that none is left in a shared temporary folder.
     settings.FILE_UPLOAD_MAX_MEMORY_SIZE = offered.upload_bytes + 2**16
@@ -66,7 +66,7 @@ def open_site(folder: DataFolder, options: Options, uploads_per_minute: int = 0)
         INSTALLED_APPS=["autograder.lti"],
         DATABASES={"default": _database(folder, options.database)},
         ROOT_URLCONF="autograder.lti.web.urls",
-        MIDDLEWARE=["autograder.lti.web.guard.Guard", "django.middleware.csrf.CsrfViewMiddleware"],
+        MIDDLEWARE=["autograder.lti.web.guard.SafetyMiddleware", "django.middleware.csrf.CsrfViewMiddleware"],
         # No address is ever built from the Host header, so a proxy may send any.
         ALLOWED_HOSTS=["*"],
         CSRF_TRUSTED_ORIGINS=[origin(opened.url)],

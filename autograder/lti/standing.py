@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from autograder.batch.decisions import StudentDecisions, decide
 from autograder.lti.models import Activity, Attempt, Delivery, Student
-from autograder.lti.policy import choose
 from autograder.lti.site import catalogue
+from autograder.policy.attempts import counted_attempt
+from autograder.policy.decisions import StudentDecisions, decide
 from autograder.results import Result
 
 
@@ -53,7 +53,7 @@ def _settle(student: Student) -> None:
         if any(getattr(attempt, field) != value for field, value in summary.items()):
             Attempt.objects.filter(pk=attempt.pk).update(**summary)
     if attempts:
-        choice = choose(results, catalogue().config.settings_for(student.activity.assignment).counts)
+        choice = counted_attempt(results, catalogue().config.settings_for(student.activity.assignment).counts)
         student.counted = attempts[choice.index]
         final = decided(student, student.counted)
         student.score = None if final.needs_a_person else final.score
@@ -97,7 +97,7 @@ def rules_for(assignment: str) -> str:
 
 def apply_changed_rules() -> None:
     """Works scores out afresh where grading_config.yml has changed, so that no penalty outlives its reason."""
-    for activity in Activity.objects.filter(assignment__in=list(catalogue().offers)):
+    for activity in Activity.objects.filter(assignment__in=list(catalogue().assignments)):
         if activity.rules != (rules := rules_for(activity.assignment)):
             for student_id in list(activity.students.values_list("pk", flat=True)):
                 with changing(student_id):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 
-from autograder.batch.decisions import StudentDecisions, deadline_of
 from autograder.lti.models import Attempt, Student, Upload
 from autograder.lti.refusals import Refusal, printable
 from autograder.lti.site import catalogue, site
 from autograder.lti.standing import locked
+from autograder.policy.decisions import StudentDecisions, deadline_of
 from autograder.submissions.choosing import NothingToGradeError, choose_program
 from autograder.submissions.model import SUFFIXES
 
@@ -77,7 +77,7 @@ def _checked_name(name: str, content: bytes, assignment: str) -> str:
         raise Refusal(400, "lti-wrong-type", file=name)
     if not content.strip():
         raise Refusal(400, "lti-empty", file=name)
-    if any(content in files.values() for files in catalogue().offers[assignment].files.values()):
+    if any(content in files.values() for files in catalogue().assignments[assignment].files.values()):
         raise Refusal(400, "lti-untouched", file=name)
     try:
         choose_program({name: content}, (), {})

@@ -17,11 +17,11 @@ from autograder.nbgrader.folders import source_folder
 from autograder.nbgrader.origin import Graded, graded_in
 
 if TYPE_CHECKING:
-    from autograder.nbgrader.grader import Grader
+    from autograder.nbgrader.grader import LookaheadGrader
 
 
 class Autograde(converters.Autograde):
-    _grader: Grader
+    _grader: LookaheadGrader
     _gradebook: Gradebook
 
     def init_notebooks(self) -> None:
@@ -36,10 +36,10 @@ class Autograde(converters.Autograde):
         if not self._ours:
             super().convert_notebooks()
             return
-        from autograder.nbgrader.grader import Grader, Sigmagrade
+        from autograder.nbgrader.grader import LookaheadGrader, Sigmagrade
 
         with (
-            Grader(self.coursedir, Sigmagrade(parent=self)) as self._grader,
+            LookaheadGrader(self.coursedir, Sigmagrade(parent=self)) as self._grader,
             Gradebook(self.coursedir.db_url, self.coursedir.course_id) as self._gradebook,
         ):
             # Whatever stops all grading must do so before nbgrader removes the earlier results.

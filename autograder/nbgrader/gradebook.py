@@ -7,6 +7,8 @@ from nbgrader.api import Grade, Notebook, SubmittedNotebook
 
 from autograder.nbgrader.origin import Origin
 from autograder.nbgrader.repair import Response, Slot
+from autograder.policy.regrading import earlier_score_stands
+from autograder.policy.scaling import rescale
 from autograder.report.text import message_text
 from autograder.results import NEEDS_A_PERSON, ExerciseResult, Result, say
 
@@ -72,7 +74,7 @@ def record(
 
 def _score(grade: Grade, exercise: ExerciseResult, is_new: bool) -> bool:
     """Returns whether a person has to look. A fault of ours leaves the same files' earlier score alone."""
-    if exercise.status != "grader_error":
+    if not earlier_score_stands(exercise):
         grade.auto_score = in_points_of(grade.max_score, exercise)
     elif is_new:
         grade.auto_score = None
@@ -81,7 +83,5 @@ def _score(grade: Grade, exercise: ExerciseResult, is_new: bool) -> bool:
 
 def in_points_of(maximum: float, exercise: ExerciseResult) -> float:
     """The gradebook's maximum counts, should the course's differ."""
-    if maximum == exercise.max_score:
-        return exercise.score
-    share = exercise.score / exercise.max_score if exercise.max_score else exercise.status == "passed"
-    return maximum if share == 1 else min(round(share * maximum, 2), maximum)
+    score = float(rescale(exercise, maximum))
+    return score if maximum in (score, exercise.max_score) else min(round(score, 2), maximum)

@@ -12,7 +12,6 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets import Bool, Integer
 from traitlets.config import LoggingConfigurable
 
-from autograder.batch.executor import Executor, open_executor
 from autograder.course import Course
 from autograder.engine import Checks
 from autograder.errors import UsageError
@@ -24,6 +23,7 @@ from autograder.results import Result
 from autograder.sandbox import sandbox_problem
 from autograder.submissions.folder import read_submission
 from autograder.submissions.model import Submission
+from autograder.workers import Executor, open_executor
 
 _checks: dict[tuple[Path, str], Checks] = {}
 """Kept between runs, since formgrader starts one for each student."""
@@ -49,7 +49,7 @@ class _Engine:
     executor: Executor
 
 
-class Grader:
+class LookaheadGrader:
     def __init__(self, coursedir: CourseDirectory, settings: Sigmagrade) -> None:
         self._coursedir, self._settings = coursedir, settings
         self._stack = ExitStack()

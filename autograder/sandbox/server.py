@@ -37,7 +37,7 @@ REST_SECONDS = 0.5
 
 
 @dataclass
-class Session:
+class Fork:
     pid: int
     """Of the child, and of its process group."""
     status: socket.socket
@@ -52,8 +52,8 @@ class Server:
         self._quota = Quota(**settings["quota"])
         self._policy = confinement.Policy(**settings["policy"])
         self._refusal: str | None = None
-        self._running: dict[int, Session] = {}
-        self._dying: list[Session] = []
+        self._running: dict[int, Fork] = {}
+        self._dying: list[Fork] = []
         self._selector = selectors.PollSelector()
         self._entry: inside.Entry = pkgutil.resolve_name(settings["entry"])
         try:
@@ -89,8 +89,8 @@ class Server:
                 next_look = time.monotonic() + LOOK_SECONDS
 
     def end_all(self) -> None:
-        for session in list(self._running.values()):
-            self._end(session)
+        for child in list(self._running.values()):
+            self._end(child)
         deadline = time.monotonic() + 5
         while (self._dying or psutil.Process().children()) and time.monotonic() < deadline:
             self._kill_strays()
@@ -125,7 +125,7 @@ class Server:
             raise
         if pid == 0:
             self._become_child(entry, channel, status, folder)
-        self._running[pid] = Session(pid, status, folder)
+        self._running[pid] = Fork(pid, status, folder)
         self._selector.register(status, selectors.EVENT_READ, self._running[pid])
 
     def _become_child(
@@ -149,32 +149,32 @@ class Server:
         finally:
             os._exit(1)
 
-    def _end(self, session: Session, why: Stopped | None = None) -> None:
-        if not self._running.pop(session.pid, None):
+    def _end(self, child: Fork, why: Stopped | None = None) -> None:
+        if not self._running.pop(child.pid, None):
             return
         if why:
-            report(session.status, "stopped", why.reason, why.detail)
+            report(child.status, "stopped", why.reason, why.detail)
         # The child first, since it may not have made its group yet.
         for kill in (os.kill, os.killpg):
             with suppress(ProcessLookupError):
-                kill(session.pid, signal.SIGKILL)
-        self._selector.unregister(session.status)
-        session.status.close()
-        self._dying.append(session)
+                kill(child.pid, signal.SIGKILL)
+        self._selector.unregister(child.status)
+        child.status.close()
+        self._dying.append(child)
 
     def _reap(self) -> None:
         with suppress(ChildProcessError):
             # WNOWAIT keeps the id from being reused before its group has been killed.
             while ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
-                if session := self._running.get(ended.si_pid):
+                if child := self._running.get(ended.si_pid):
                     code = ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
-                    self._end(session, Stopped.from_exit(code))
+                    self._end(child, Stopped.from_exit(code))
                 os.waitpid(ended.si_pid, 0)
                 if not self._policy.seccomp:
                     self._kill_strays()
-        for session in [session for session in self._dying if _is_gone(session.pid)]:
-            self._dying.remove(session)
-            scratch.remove(session.folder)
+        for child in [child for child in self._dying if _is_gone(child.pid)]:
+            self._dying.remove(child)
+            scratch.remove(child.folder)
 
     def _kill_strays(self) -> None:
         """Kill orphans that have left their group, as they can where there is no seccomp filter."""
@@ -184,10 +184,10 @@ class Server:
                     os.kill(process.pid, signal.SIGKILL)
 
     def _look(self) -> None:
-        for session in list(self._running.values()):
-            processes = living(group_members(session.pid))
-            if reason := self._quota.exceeded(processes, session.folder, self._memory.rss):
-                self._end(session, Stopped(reason))
+        for child in list(self._running.values()):
+            processes = living(group_members(child.pid))
+            if reason := self._quota.exceeded(processes, child.folder, self._memory.rss):
+                self._end(child, Stopped(reason))
 
 
 def _is_gone(pid: int) -> bool:

@@ -48,7 +48,7 @@ def broken(result, x):
 
     if result == "end the judge":
         os._exit(1)
-    if "autograder.batch.worker" in str(sys.orig_argv):
+    if "autograder.workers.worker" in str(sys.orig_argv):
         raise RuntimeError("a bug that shows only in grading")
     return True
 """

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from autograder.batch.executor import open_executor
 from autograder.errors import UsageError
 from autograder.submissions.model import Submission
+from autograder.workers import open_executor
 from tests.batch.classroom import NEARLY, RIGHT, slow, wait_for
 
 distributed = pytest.importorskip("distributed")

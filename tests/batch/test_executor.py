@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 from autograder.batch import local
-from autograder.batch.executor import open_executor
-from autograder.batch.worker import Interpreter
 from autograder.submissions.model import Submission
+from autograder.workers import open_executor
+from autograder.workers.worker import Interpreter
 from tests.batch.classroom import FAULTY_CHECK, NEARLY, REFERENCE, RIGHT, is_running, slow, wait_for
 
 
@@ -19,7 +19,7 @@ def submission(source):
 def judges():
     """The template first, then its forks."""
     running = filter(is_running, psutil.Process().children(recursive=True))
-    return [process for process in running if "autograder.batch.worker" in " ".join(process.cmdline())]
+    return [process for process in running if "autograder.workers.worker" in " ".join(process.cmdline())]
 
 
 def opened(room, **settings):

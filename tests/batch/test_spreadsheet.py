@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from autograder.batch.decisions import decide
 from autograder.batch.spreadsheet import as_text, grades_csv
+from autograder.policy.decisions import decide
 from tests.batch.results import config, exercise, result
 
 

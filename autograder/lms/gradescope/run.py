@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import AwareDatetime
 
-from autograder.batch.decisions import StudentDecisions, decide
 from autograder.engine import Checks, grade
 from autograder.engine.released import CHECKS_NAME, read_checks
 from autograder.errors import UsageError
 from autograder.files import write_atomically
 from autograder.lms.gradescope.model import SETTINGS, Settings, results_json
+from autograder.policy.decisions import StudentDecisions, decide
 from autograder.results import Data
 from autograder.sandbox import Launcher, open_launcher, sandbox_problem
 from autograder.submissions.archive import walk

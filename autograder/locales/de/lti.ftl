@@ -104,7 +104,6 @@ lti-download-file = Datei herunterladen
 lti-waiting-title = Wird bewertet
 lti-waiting = `{ $file }` ist gespeichert und wird auch bewertet, wenn Sie diese Seite schließen. Die Rückmeldung erscheint hier meist nach wenigen Sekunden.
 lti-reload = Neu laden
-lti-findings-gone = Die Erklärungen stammen aus einer früheren Version des Programms. Eine Neubewertung bringt sie zurück.
 lti-done-received = Ihre Datei ist abgegeben.
 lti-done-same-file = Genau diese Datei haben Sie schon abgegeben, deshalb wurde kein Versuch verbraucht. Haben Sie Ihre Änderungen gespeichert?
 

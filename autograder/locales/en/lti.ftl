@@ -104,7 +104,6 @@ lti-download-file = Download the file
 lti-waiting-title = Grading
 lti-waiting = `{ $file }` is stored and will be graded even if you close this page. The feedback usually appears here within seconds.
 lti-reload = Reload
-lti-findings-gone = The explanations are from an earlier version of the grader. A regrade brings them back.
 lti-done-received = Your file has been handed in.
 lti-done-same-file = You have already handed in this very file, so no attempt was used. Did you save your changes?
 

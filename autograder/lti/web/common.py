@@ -12,10 +12,8 @@ from autograder.lti.site import catalogue
 from autograder.lti.standing import decided
 from autograder.lti.web.pages import download, page, render
 from autograder.lti.web.visits import Visit, visited_by
-from autograder.results import Message, Result, say
+from autograder.results import Message, say
 
-TEXT_IS_GONE = (LookupError, FileNotFoundError, ValueError)
-"""A stored message no longer has its key, its file or its arguments."""
 _NOTICES = ("received", "same-file", "saved", "regrading", "resending")
 _ASSETS = {"lti.css": "text/css; charset=utf-8", "lti.js": "text/javascript; charset=utf-8"}
 
@@ -51,7 +49,7 @@ def asset(request: HttpRequest, name: str) -> HttpResponse:
 @require_safe
 @visited_by("anyone")
 def sheet(request: HttpRequest, visit: Visit, name: str) -> HttpResponse:
-    assignment, files = visit.activity.assignment, visit.offer.files[visit.language]
+    assignment, files = visit.activity.assignment, visit.served.files[visit.language]
     if name == f"{assignment}.zip":
         return download(name, catalogue().archive(assignment, visit.language))
     if name not in files:
@@ -85,15 +83,4 @@ def attempt_page(request: HttpRequest, visit: Visit, attempt: Attempt, **context
     result = decided(attempt.student, attempt) if Grading.objects.filter(attempt=attempt).exists() else None
     poll = f"{visit.home}attempts/{attempt.pk}/waiting" if attempt.queued else None
     context |= {"attempt": attempt, "student": attempt.student, "poll": poll}
-    try:
-        return page(request, "attempt.html", result=result, **context)
-    except TEXT_IS_GONE:
-        if result is None:
-            raise
-        return page(request, "attempt.html", result=without_findings(result), **context)
-
-
-def without_findings(result: Result) -> Result:
-    """An older version's findings may cite texts that are gone. Its scores stand all the same."""
-    exercises = [exercise.model_copy(update={"details": []}) for exercise in result.exercises]
-    return result.model_copy(update={"exercises": exercises, "notes": [say("lti-findings-gone")]})
+    return page(request, "attempt.html", result=result, **context)

@@ -10,8 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
-from autograder.batch.decisions import Override
-from autograder.deadlines import in_zone
 from autograder.lti.models import Delivery, Grading
 from autograder.lti.refusals import Refusal, printable
 from autograder.lti.site import catalogue
@@ -20,6 +18,8 @@ from autograder.lti.web.common import attempt_page
 from autograder.lti.web.instructor import student_page
 from autograder.lti.web.pages import see_other
 from autograder.lti.web.visits import Visit, visited_by
+from autograder.policy.deadlines import in_zone
+from autograder.policy.decisions import Override
 
 log = logging.getLogger(__name__)
 

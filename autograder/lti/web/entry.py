@@ -118,15 +118,15 @@ def choose(request: HttpRequest) -> HttpResponse:
         raise Refusal(403, "lti-form-expired") from None
     platform_id, deployment, return_url, data, request.language = fields
     name = request.POST.get("assignment", "")
-    if (offer := catalogue().offers.get(name)) is None:
+    if (served := catalogue().assignments.get(name)) is None:
         raise Refusal(404, "lti-no-assignment")
-    title = pick(offer.checks.title, request.language)
+    title = pick(served.checks.title, request.language)
     link = (
         DeepLinkResource().set_url(site().launch_url).set_title(title).set_custom_params({"assignment": name})
     )
-    if offer.max_score:
+    if served.max_score:
         link.set_lineitem(
-            LineItem().set_score_maximum(offer.max_score).set_label(title).set_resource_id(name)
+            LineItem().set_score_maximum(served.max_score).set_label(title).set_resource_id(name)
         )
     answer = DeepLink(registration_of(Platform.objects.get(pk=platform_id)), deployment, {"data": data})
     claims = {name: value for name, value in answer.get_message_jwt([link]).items() if value is not None}

@@ -22,7 +22,7 @@ def content_policy(request: HttpRequest, source: str = "'self'", forms: str = "'
     )
 
 
-class Guard:
+class SafetyMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._respond = get_response
 

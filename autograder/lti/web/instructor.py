@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from django.db.models import Count, F, Q
@@ -14,7 +13,7 @@ from autograder.batch.spreadsheet import grades_csv
 from autograder.lti.models import Delivery, Student
 from autograder.lti.site import catalogue
 from autograder.lti.standing import decided
-from autograder.lti.web.common import TEXT_IS_GONE, notice_of, without_findings
+from autograder.lti.web.common import notice_of
 from autograder.lti.web.guard import content_policy
 from autograder.lti.web.pages import download, page
 from autograder.lti.web.student import overview
@@ -48,7 +47,7 @@ def home(request: HttpRequest, visit: Visit) -> HttpResponse:
         stuck=sum(state in STUCK for state in states),
         delivered=states.count(Delivery.State.DELIVERED),
         waiting=waiting,
-        outdated=visit.attempts.filter(queued=False).exclude(checks=visit.offer.checks.digest).count(),
+        outdated=visit.attempts.filter(queued=False).exclude(checks=visit.served.checks.digest).count(),
         regrade_failed=visit.attempts.filter(queued=False, regrade_failed=True).count(),
         deadline=config.deadline_for(assignment),
         settings=settings,
@@ -85,17 +84,13 @@ def _results(visit: Visit) -> Iterator[Result]:
 def report(request: HttpRequest, visit: Visit) -> HttpResponse:
     numbers = dict(visit.students.values_list("user_id", "pk"))
     nonce = secrets.token_urlsafe(16)
-    write = partial(
-        class_report,
+    html = class_report(
+        _results(visit),
         link=lambda result: f"{visit.home}students/{numbers[result.student]}/",
         language=visit.language,
         nonce=nonce,
         back=(visit.home, say("lti-back-to-class")),
     )
-    try:
-        html = write(_results(visit))
-    except TEXT_IS_GONE:
-        html = write(map(without_findings, _results(visit)))
     return HttpResponse(
         html, headers={"Content-Security-Policy": content_policy(request, f"'nonce-{nonce}'")}
     )

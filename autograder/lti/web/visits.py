@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from autograder.lti.catalogue import Offer
+from autograder.lti.catalogue import ServedAssignment
 from autograder.lti.models import Activity, Attempt, Student
 from autograder.lti.refusals import Refusal
 from autograder.lti.site import catalogue, site
@@ -39,8 +39,8 @@ class Visit:
         return f"{site().path}activities/{self.activity.pk}/"
 
     @property
-    def offer(self) -> Offer:
-        return catalogue().offers[self.activity.assignment]
+    def served(self) -> ServedAssignment:
+        return catalogue().assignments[self.activity.assignment]
 
     @property
     def students(self) -> QuerySet:
@@ -115,7 +115,7 @@ def _visit(request: HttpRequest, activity_id: int) -> Visit:
         raise Refusal(403, "lti-launch-again") from None
     visit = Visit(activity, *fields)
     request.language = visit.language
-    if activity.assignment not in catalogue().offers:
+    if activity.assignment not in catalogue().assignments:
         raise Refusal(404, "lti-no-assignment")
     request.visit = visit
     return visit

@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field
 
-from autograder.config import Config, Points, Settings
-from autograder.deadlines import Moment, in_zone
 from autograder.errors import UsageError
+from autograder.fields import MAY_BE_BLANK, Points, Settings
+from autograder.policy.deadlines import Moment, Schedule, in_zone
 from autograder.results import NEEDS_A_PERSON, Detail, ExerciseResult, Message, Result, Status, Timing, say
 
 
@@ -30,7 +30,7 @@ class StudentDecisions(Settings):
     """This student's own deadline. It never makes the deadline earlier."""
     submitted_at: Moment | None = None
     """Replaces the time that came with the submission."""
-    overrides: dict[str, Override] = Field(default_factory=dict)
+    overrides: Annotated[dict[str, Override], MAY_BE_BLANK] = Field(default_factory=dict)
     """By exercise."""
     total: Override | None = None
     """The final score: no late deduction is taken off it."""
@@ -50,18 +50,18 @@ class StudentDecisions(Settings):
 
 
 def deadline_of(
-    assignment: str, config: Config, decisions: StudentDecisions | None = None
+    assignment: str, schedule: Schedule, decisions: StudentDecisions | None = None
 ) -> datetime | None:
     """The deadline that holds for the student whom these decisions concern."""
-    deadline = config.deadline_for(assignment)
+    deadline = schedule.deadline_for(assignment)
     if deadline and decisions and decisions.extension:
-        return max(deadline, in_zone(decisions.extension, config.timezone))
+        return max(deadline, in_zone(decisions.extension, schedule.timezone))
     return deadline
 
 
 def decide(
     result: Result,
-    config: Config,
+    schedule: Schedule,
     submitted_at: datetime | None = None,
     decisions: StudentDecisions | None = None,
 ) -> Result:
@@ -76,11 +76,11 @@ def decide(
         result = result.model_copy(update={"exercises": exercises, "score": score})
     if decisions.total:
         return _with_total(result, decisions.total)
-    deadline = deadline_of(result.assignment, config, decisions)
+    deadline = deadline_of(result.assignment, schedule, decisions)
     if deadline is None:
         return result
     submitted_at = decisions.submitted_at or submitted_at
-    return _with_timing(result, config, deadline, submitted_at and in_zone(submitted_at, config.timezone))
+    return _with_timing(result, schedule, deadline, submitted_at and in_zone(submitted_at, schedule.timezone))
 
 
 def _comment(override: Override) -> list[Message]:
@@ -116,19 +116,21 @@ def _clock(moment: datetime, zone: ZoneInfo | None) -> str:
     return f"{local:%Y-%m-%d %H:%M:%S} {local.tzname()}" if local.second else f"{local:%Y-%m-%d %H:%M %Z}"
 
 
-def _with_timing(result: Result, config: Config, deadline: datetime, submitted_at: datetime | None) -> Result:
-    policy = config.late_policy_for(result.assignment)
+def _with_timing(
+    result: Result, schedule: Schedule, deadline: datetime, submitted_at: datetime | None
+) -> Result:
+    policy = schedule.late_policy_for(result.assignment)
     days = policy.days_late(submitted_at, deadline) if submitted_at else 0
     percent = policy.percent_lost(days)
     deduction = result.score if percent == 100 else min(round(result.score * percent / 100, 2), result.score)
-    due = _clock(deadline, config.timezone)
+    due = _clock(deadline, schedule.timezone)
     notes = []
-    if deadline != config.deadline_for(result.assignment):
+    if deadline != schedule.deadline_for(result.assignment):
         notes.append(say("decision-extension", deadline=due))
     if submitted_at is None:
         notes.append(say("decision-time-unknown", deadline=due))
     else:
-        submitted = _clock(submitted_at.astimezone(deadline.tzinfo), config.timezone)
+        submitted = _clock(submitted_at.astimezone(deadline.tzinfo), schedule.timezone)
         if deduction:
             cost = {"days": days, "percent": percent, "deduction": deduction, "earned": result.score}
             notes.append(say("decision-late-deduction", "bad", submitted=submitted, deadline=due, **cost))

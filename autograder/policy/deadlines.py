@@ -2,10 +2,12 @@
 
 import math
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
+
+from autograder.fields import Settings
 
 Percent = Annotated[float, Field(ge=0, le=100)]
 
@@ -42,10 +44,8 @@ def in_zone(moment: datetime, zone: ZoneInfo | None) -> datetime:
     return placed
 
 
-class LatePolicy(BaseModel):
+class LatePolicy(Settings):
     """The default marks late work and deducts nothing."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     percent_per_day: Percent = 0
     """Of the score earned, for every 24 hours begun."""
@@ -63,3 +63,14 @@ class LatePolicy(BaseModel):
         if self.zero_after_days is not None and days_late > self.zero_after_days:
             return 100
         return min(self.percent_per_day * days_late, self.max_percent)
+
+
+class Schedule(Protocol):
+    """A course's deadlines and late policies, as its config has them."""
+
+    @property
+    def timezone(self) -> ZoneInfo | None: ...
+
+    def deadline_for(self, assignment: str) -> datetime | None: ...
+
+    def late_policy_for(self, assignment: str) -> LatePolicy: ...

@@ -3,9 +3,9 @@ from datetime import date, datetime
 import pytest
 from pydantic import ValidationError
 
-from autograder.batch.decisions import StudentDecisions, decide
 from autograder.batch.decisions_file import read_decisions
 from autograder.errors import UsageError
+from autograder.policy.decisions import StudentDecisions, decide
 from autograder.report.page import feedback_page
 from autograder.report.text import localise
 from autograder.results import say
@@ -134,7 +134,7 @@ students:
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("students:\n  ada: {}\n  ada: {}", "line 3: ada is listed twice"),
+        ("students:\n  ada: {}\n  ada: {}", "line 3: ada is given twice"),
         ("students:\n\tada: {}", "line 2"),
         ("ada: {}", "ada is not a known key"),
         ("version: 2", "version"),

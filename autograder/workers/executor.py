@@ -1,16 +1,14 @@
-"""Running the engine on many submissions at once, on this machine or on a cluster."""
+"""What all executors share: their interface, a job, and what a worker is set up with."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
-from autograder.config import Config, Limits
-from autograder.errors import UsageError
+from autograder.config import Limits
 from autograder.results import Result, say
 from autograder.submissions.model import Submission
 
@@ -37,6 +35,7 @@ class Setup:
     limits: Limits
     protect: tuple[str, ...]
     trusted: bool
+    preload: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,29 +91,3 @@ class Executor(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-
-def open_executor(
-    config: Config,
-    *,
-    protect: Iterable[Path],
-    jobs: int | None = None,
-    cluster: str | None = None,
-    trusted: bool = False,
-) -> Executor:
-    """Returns at once and warms up in the background, so open it before computing the checks.
-
-    `protect` names what student code must not read. `jobs` defaults to the processors that we may use.
-    `cluster` is a Dask scheduler's address. `trusted` runs student code without the sandbox.
-    """
-    paths = tuple(str(path.resolve()) for path in protect)
-    setup = Setup(tuple(config.libraries), config.limits, paths, trusted)
-    if cluster is None:
-        from autograder.batch.local import LocalExecutor
-
-        return LocalExecutor(setup, jobs)
-    try:
-        from autograder.batch.cluster import ClusterExecutor
-    except ModuleNotFoundError as error:
-        raise UsageError("Grading on a cluster needs Dask: install sigmagrade[cluster].") from error
-    return ClusterExecutor(setup, cluster)

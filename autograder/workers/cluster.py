@@ -14,9 +14,9 @@ from typing import Any
 import distributed
 
 from autograder import __version__
-from autograder.batch.executor import SLOW_JOBS_PER_SLOT, Executor, Job, Setup
-from autograder.batch.local import LocalExecutor
 from autograder.errors import UsageError
+from autograder.workers.executor import SLOW_JOBS_PER_SLOT, Executor, Job, Setup
+from autograder.workers.local import LocalExecutor
 
 CONNECT_SECONDS = 10
 

@@ -14,9 +14,9 @@ from typing import Any
 
 import psutil
 
-from autograder.batch.executor import SLOW_JOBS_PER_SLOT, SLOW_SECONDS, Executor, Job, Setup
-from autograder.batch.worker import Interpreter, Worker, WorkerDied
 from autograder.errors import UsageError
+from autograder.workers.executor import SLOW_JOBS_PER_SLOT, SLOW_SECONDS, Executor, Job, Setup
+from autograder.workers.worker import Interpreter, Worker, WorkerDied
 
 ATTEMPTS = 3
 REFUSAL_SECONDS = 30

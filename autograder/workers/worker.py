@@ -21,10 +21,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from autograder.batch.executor import ONE_THREAD, YOUNG_OBJECTS, Job, Setup
 from autograder.errors import UsageError
 from autograder.results import say
 from autograder.submissions.model import Submission
+from autograder.workers.executor import ONE_THREAD, YOUNG_OBJECTS, Job, Setup
 
 if TYPE_CHECKING:
     from autograder.engine import Checks
@@ -157,8 +157,8 @@ class _Server:
             list(setup.libraries), setup.limits, protect=protect, trusted=setup.trusted
         )
         # While the sandbox warms up, and once for all forks.
-        for module in ("engine", "batch.store", "report.page"):
-            import_module(f"autograder.{module}")
+        for module in ("autograder.engine", "autograder.report.page", *setup.preload):
+            import_module(module)
         if "torch" in setup.libraries:
             # The judge will need it, and now the caller is still busy with the reference.
             with suppress(ImportError):

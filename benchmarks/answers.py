@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from autograder.checks.specs import CodeSpec
+from autograder.checks.code import CodeSpec
 from autograder.course import Course
 from autograder.engine import grade
 from autograder.report.text import details_text

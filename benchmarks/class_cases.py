@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from autograder.runner.networks import Model
-from autograder.runner.probes import realise
+from autograder.networks.models import Model
+from autograder.runner.probing import realise
 
 
 def export(checks, path: Path) -> None:

@@ -19,11 +19,11 @@ from typing import Any
 import click
 
 from autograder import compare_formulas, wire
-from autograder.authoring.base import Seeds
-from autograder.authoring.maths import Formula, Proof
+from autograder.exercises.base import Seeds
 from autograder.formulas.judge import judge_formula, judge_proof
+from autograder.kinds.formula.declare import Formula, Proof
+from autograder.kinds.formula.probe import describe
 from autograder.results import Judgement
-from autograder.runner.written import describe
 
 Row = dict[str, Any]
 REFERENCE = Path(__file__).parents[1] / "reference" / "logistic_regression"

@@ -8,8 +8,8 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder import wire
-from autograder.checks import values
+from autograder.values import compare as values
+from autograder.values import wire
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 plain = st.recursive(

@@ -1,1 +1,1 @@
-"""The judge: from an exercise's frozen check and the runner's observations to a finding."""
+"""The protocol between the engine and the kinds of exercise, and what the kinds share in the judge."""

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from autograder.checks.values import as_numbers
 from autograder.results import Data, Frame, Status, Traceback
+from autograder.values.compare import as_numbers
 
 Words = Annotated[str, Field(max_length=1000)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
@@ -64,6 +64,10 @@ class Observation(Data):
     @property
     def finished(self) -> bool:
         return self.failure is None and self.stop is None
+
+
+NOT_RUN = Observation()
+"""Stands for a case that was left out because the answer had been stopped."""
 
 
 class Events(Data):

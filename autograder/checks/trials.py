@@ -1,11 +1,12 @@
 """What all checks of code share: cases beside their outcomes, credit by group, and what may be shown."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import ValidationError
 
+from autograder.checks.code import CodeSpec, KnownMistake
 from autograder.checks.exceptions import (
     Diagnosis,
     diagnose_failures,
@@ -14,31 +15,20 @@ from autograder.checks.exceptions import (
     stop_message,
     tracebacks,
 )
-from autograder.checks.observations import Observation, Stop
-from autograder.checks.specs import Case, CodeSpec
-from autograder.checks.values import behaviour_digest
-from autograder.config import Limits
-from autograder.results import Detail, Example, GroupOutcome, Groups, Hint, Judgement, Status, say
-from autograder.wire import WireError
+from autograder.checks.observations import NOT_RUN, Observation, Stop
+from autograder.checks.protocol import Context, Explanation, Score
+from autograder.results import Detail, Example, GroupOutcome, Groups, Hint, Status, say
+from autograder.values.compare import behaviour_digest
+from autograder.values.wire import WireError
 
-NOT_RUN = Observation()
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What a check needs to know beyond its own cases."""
-
-    name: str
-    limits: Limits
-    seconds: float
-    inherited: Mapping[str, str] = field(default_factory=dict)
-    """The recognised mistake of each earlier answer that this one uses."""
+MINOR_FAULT_CREDIT = 0.5
 
 
 @dataclass(frozen=True)
 class Trial:
     index: int
-    case: Case
+    case: Any
+    """A `Case` of the kind's own class."""
     seen: Observation
     value: Any
     """The observed value in the form that its check works with. None unless the case finished."""
@@ -48,8 +38,8 @@ class Trial:
 def make_trials(
     spec: CodeSpec,
     observations: Sequence[Observation],
-    is_right: Callable[[Case, Any], bool],
-    parse: Callable[[Case, Any], Any] = lambda case, value: value,
+    is_right: Callable[[Any, Any], bool],
+    parse: Callable[[Any, Any], Any] = lambda case, value: value,
     *,
     may_change_input: bool = False,
 ) -> list[Trial]:
@@ -80,13 +70,14 @@ def diagnose_forbidden(spec: CodeSpec, trials: Sequence[Trial]) -> Diagnosis | N
     return next((named("ready_made", "code", name=path) for path in spec.forbid if path in called), None)
 
 
-def diagnose_known(
+def known_mistake(
     spec: CodeSpec, trials: Sequence[Trial], behaves_like: Callable[[Trial, Any], bool]
-) -> Diagnosis | None:
-    for mistake in spec.mistakes:
-        if all(behaves_like(trial, mistake.outputs[trial.index]) for trial in trials):
-            return Diagnosis(mistake.id, Hint(text=mistake.text))
-    return None
+) -> KnownMistake | None:
+    """The first of the author's mistakes whose outputs a wrong answer gives on every case."""
+    if not failing(trials) or any(trial.seen.stop for trial in trials):
+        return None
+    matching = (m for m in spec.mistakes if all(behaves_like(t, m.outputs[t.index]) for t in trials))
+    return next(matching, None)
 
 
 def diagnose_exceptions(trials: Sequence[Trial]) -> Diagnosis | None:
@@ -96,32 +87,61 @@ def diagnose_exceptions(trials: Sequence[Trial]) -> Diagnosis | None:
     )
 
 
-def conclude(
+def score_trials(
     spec: CodeSpec,
-    setting: Setting,
+    trials: Sequence[Trial],
+    *,
+    explain: Callable[[], Explanation],
+    known: KnownMistake | None = None,
+    minor_fault: bool = False,
+) -> Score:
+    """Credit by group. An answer that is right but for a `minor_fault` earns at least `MINOR_FAULT_CREDIT`."""
+    groups, credit = _by_group(spec, trials)
+    wrong = failing(trials)
+    if not wrong and len(trials) == len(spec.cases):
+        return Score("passed", 1, details=[groups], explain=explain)
+    mistake = known.id if known else None
+    if forbidden := diagnose_forbidden(spec, trials):
+        credit, mistake = 0.0, forbidden.mistake
+    elif known and known.credit is not None:
+        credit = known.credit
+    elif minor_fault:
+        credit = max(credit, MINOR_FAULT_CREDIT)
+    return Score(status_of(wrong, credit), credit, mistake, [groups], explain)
+
+
+def status_of(wrong: Sequence[Trial], credit: float) -> Status:
+    if stop := next((trial.seen.stop for trial in wrong if trial.seen.stop), None):
+        return stop.status
+    if credit:
+        return "partial"
+    return "error" if all(trial.seen.failure for trial in wrong) else "failed"
+
+
+def explain_trials(
+    spec: CodeSpec,
+    context: Context,
     trials: Sequence[Trial],
     *,
     shown: Trial | None,
     example: Callable[[Trial], list[Detail]],
     diagnose: Callable[[], Diagnosis | None],
+    known: KnownMistake | None = None,
     figures: Sequence[Detail] = (),
-    least_credit: float = 0.0,
-) -> Judgement:
-    """`example` describes a public trial, and `diagnose` is asked only about an answer that failed."""
-    groups, credit = _by_group(spec, trials)
+) -> Explanation:
+    """`example` describes a public trial. `diagnose` is asked about a wrong answer that has no known mistake."""
     wrong = failing(trials)
-    if not wrong and len(trials) == len(spec.cases):
-        return Judgement(status="passed", credit=1, details=[say("code-passed", "good"), *figures, groups])
-
+    if not wrong:
+        return Explanation([say("code-passed", "good"), *figures])
     stop = next((trial.seen.stop for trial in wrong if trial.seen.stop), None)
     forbidden = diagnose_forbidden(spec, trials)
-    diagnosis = forbidden or (None if stop else diagnose())
-    credit = 0.0 if forbidden else max(credit, least_credit)
+    foreseen = Diagnosis(known.id, Hint(text=known.text)) if known else None
+    diagnosis = forbidden or foreseen or (None if stop else diagnose())
     details: list[Detail] = [diagnosis.detail] if diagnosis else []
     if stop:
         # A signal's name or an exit code could spell out a hidden case.
         public_stop = shown.seen.stop if shown and shown.seen.stop else stop.model_copy(update={"detail": ""})
-        details.append(stop_message(public_stop, setting.limits, setting.seconds))
+        details.append(stop_message(public_stop, context.limits, context.seconds))
     if forbidden:
         pass
     elif shown is None:
@@ -136,22 +156,11 @@ def conclude(
             details.append(say("code-raises" if shown.seen.failure else "code-differs", "bad"))
         details += example(shown)
         if shown.seen.failure and not shown.seen.stop:
-            details += tracebacks(shown.seen.failure, setting.limits)
+            details += tracebacks(shown.seen.failure, context.limits)
         elif shown.seen.failure and shown.seen.stop and shown.seen.stop.reason != "time":
             details.append(shown.seen.failure.traceback().model_copy(update={"error": ""}))
-
-    status: Status = "partial" if credit else "failed"
-    if stop:
-        status = stop.status
-    elif not credit and all(trial.seen.failure for trial in wrong):
-        status = "error"
-    return Judgement(
-        status=status,
-        credit=credit,
-        mistake=diagnosis and diagnosis.mistake,
-        details=[*details, *figures, groups],
-        behaviour=behaviour_digest([_behaviour(trial) for trial in trials]),
-    )
+    behaviour = behaviour_digest([_behaviour(trial) for trial in trials])
+    return Explanation([*details, *figures], diagnosis.mistake if diagnosis else None, behaviour)
 
 
 def _behaviour(trial: Trial) -> Any:
@@ -172,9 +181,12 @@ def _by_group(spec: CodeSpec, trials: Sequence[Trial]) -> tuple[Groups, float]:
     return Groups(groups=outcomes), earned / sum(group.weight for group in spec.groups)
 
 
-def as_follow_through(judgement: Judgement, earlier: str) -> Judgement:
+def as_follow_through(score: Score, earlier: str) -> Score:
     """The answer stays wrong, but its one fault has been paid for already."""
-    details = [say("code-follow_through", "hint", name=earlier)]
-    kept = [detail for detail in judgement.details if isinstance(detail, Example | Groups)]
-    update = {"status": "partial", "credit": 1.0, "mistake": "follow_through", "details": [*details, *kept]}
-    return judgement.model_copy(update=update)
+
+    def explain() -> Explanation:
+        found = score.explain()
+        examples = [detail for detail in found.details if isinstance(detail, Example)]
+        return replace(found, details=[say("code-follow_through", "hint", name=earlier), *examples])
+
+    return Score("partial", 1.0, "follow_through", score.details, explain)

@@ -16,12 +16,12 @@ from pathlib import Path
 
 import numpy as np
 
-from autograder.authoring.base import Exercise, Seeds
-from autograder.authoring.section import Section
 from autograder.config import CONFIG_NAME, Config
 from autograder.course.settings import suggestion
 from autograder.engine import Checks, ExerciseCheck
 from autograder.errors import AuthorError, UsageError
+from autograder.exercises.base import Exercise, Seeds
+from autograder.exercises.section import Section
 from autograder.results import Text
 
 

@@ -5,18 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from autograder import wire
-from autograder.checks.values import matches
+from autograder import __version__
 from autograder.course import sheet
 from autograder.course.course import Course
-from autograder.engine.released import CHECKS_NAME, dump_checks
+from autograder.engine import Checks, ExerciseCheck
+from autograder.engine.released import CHECKS_NAME, as_plain_data, dump_checks
 from autograder.files import write_atomically
-
-# Results differ in their last digits from one processor to the next, and more so in float32.
-_SAME_NUMBER = 1e-12
-_SAME_TENSOR = 1e-4
-# A long search in a network magnifies those differences without bound. These results of one decide no verdict.
-_ONLY_SHOWN = {"training": "optimum", "fit": "losses"}
+from autograder.values import wire
+from autograder.values.compare import matches
 
 
 def release_files(course: Course, name: str) -> dict[str, bytes]:
@@ -49,21 +45,21 @@ def _is_current(path: Path, content: bytes) -> bool:
     if path.name != CHECKS_NAME:
         return path.read_bytes() == content
     try:
-        with np.errstate(all="ignore"):
-            return _is_same(wire.loads(path.read_bytes()), wire.loads(content))
-    except wire.WireError:
+        old, new = (Checks.model_validate(wire.loads(data)) for data in (path.read_bytes(), content))
+    except ValueError:
         return False
+    same_version = wire.loads(path.read_bytes()).get("made_with") == __version__
+    return (
+        same_version and _outline(old) == _outline(new) and all(map(_is_same, old.exercises, new.exercises))
+    )
 
 
-def _is_same(old: Any, new: Any, tolerance: float = _SAME_NUMBER) -> bool:
-    if isinstance(old, dict) and isinstance(new, dict):
-        if (shown := _ONLY_SHOWN.get(str(new.get("kind")))) and old.get("kind") == new["kind"]:
-            for case in (*old["cases"], *new["cases"]):
-                case["expected"].pop(shown, None)
-        in_float32 = ("cases", "mistakes") if new.get("kind") in ("module", "training", "fit") else ()
-        return old.keys() == new.keys() and all(
-            _is_same(old[key], new[key], _SAME_TENSOR if key in in_float32 else tolerance) for key in new
-        )
-    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
-        return len(old) == len(new) and all(_is_same(a, b, tolerance) for a, b in zip(old, new, strict=True))
-    return matches(old, new, tolerance, nan_alike=True)
+def _outline(checks: Checks) -> dict[str, Any]:
+    return checks.model_dump(exclude={"exercises": {"__all__": {"spec"}}})
+
+
+def _is_same(old: ExerciseCheck, new: ExerciseCheck) -> bool:
+    """Results differ in their last digits from one processor to the next, and more so in float32."""
+    (before, _), (now, tolerance) = old.spec.for_comparison(), new.spec.for_comparison()
+    with np.errstate(all="ignore"):
+        return matches(as_plain_data(before), as_plain_data(now), tolerance, nan_alike=True)

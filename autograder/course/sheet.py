@@ -4,9 +4,9 @@ import textwrap
 from dataclasses import dataclass
 from typing import Literal
 
-from autograder.authoring.section import Section
 from autograder.config import Config
 from autograder.course.assignment import Assignment
+from autograder.exercises.section import Section
 from autograder.i18n import format_points, pick, translate
 from autograder.submissions.reading import answer_cell_id
 

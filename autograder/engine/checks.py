@@ -1,17 +1,23 @@
 """An assignment's frozen checks: all that grading needs, as plain data."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, SerializeAsAny
 
-from autograder.checks.specs import CodeSpec, FitSpec, FunctionSpec, ModuleSpec, TrainingSpec
+from autograder import kinds
+from autograder.checks.protocol import Request, Spec
 from autograder.config import Limits
-from autograder.formulas.specs import FormulaSpec, ProofSpec
 from autograder.results import Data, Language, Text
 
-Spec = Annotated[
-    FormulaSpec | ProofSpec | FunctionSpec | ModuleSpec | TrainingSpec | FitSpec, Field(discriminator="kind")
-]
+
+def spec_class(kind: Any) -> type[Spec]:
+    found: type[Spec] = kinds.load(str(kind), "spec").SPEC
+    return found
+
+
+def _of_its_kind(spec: Any) -> Any:
+    return spec_class(spec.get("kind")).model_validate(spec) if isinstance(spec, dict) else spec
 
 
 class ExerciseCheck(Data):
@@ -19,32 +25,27 @@ class ExerciseCheck(Data):
     title: Text
     points: float
     seconds: float
-    spec: Spec
+    spec: Annotated[SerializeAsAny[Spec], BeforeValidator(_of_its_kind)]
 
     @property
     def expects(self) -> str:
-        """The kind of object that an answer is, for `autograder.runner.answers.rank`."""
-        if isinstance(self.spec, FormulaSpec):
-            return "formula" if self.spec.variables else "value"
-        return self.spec.kind if self.spec.kind in ("proof", "module") else "function"
+        return self.spec.expects
 
-    def request(self, indices: tuple[int, ...]) -> dict[str, Any]:
-        """What the runner is told in order to run these cases: inputs, and nothing about the right results."""
-        spec = self.spec
-        request = {"id": self.id, "seconds": self.seconds, "options": {}}
-        if not isinstance(spec, CodeSpec):
-            return {**request, "probe": "written", "forbid": [], "cases": [[]]}
-        if isinstance(spec, FunctionSpec) and spec.probe:
-            request["options"] = {"source": spec.probe}
-        if isinstance(spec, FitSpec) and not spec.linear:
-            goal = min(spec.cases[index].expected["optimum"] for index in indices) + spec.within
-            request["options"] = {"retry": {"loss": spec.loss, "goal": goal, "seconds": self.seconds}}
-        cases = [spec.cases[index].args for index in indices]
-        return {**request, "probe": spec.kind, "forbid": spec.forbid, "cases": cases}
+    def request(self, cases: Sequence[int] | Request) -> dict[str, Any]:
+        """The message that has the runner run the cases of these indices, or what the kind has asked for."""
+        request = cases if isinstance(cases, Request) else self.spec.request(cases, self.seconds)
+        return {
+            "id": self.id,
+            "seconds": self.seconds,
+            "probe": f"{kinds.__name__}.{self.spec.kind}.probe",
+            "cases": request.inputs,
+            "options": request.options,
+            "forbid": list(request.forbid),
+        }
 
 
 class Checks(Data):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     assignment: str
     title: Text
     language: Language
@@ -52,6 +53,6 @@ class Checks(Data):
     limits: Limits
     exercises: list[ExerciseCheck]
     setup: dict[str, str] = {}
-    """The released notebook's cells of imports, by their id."""
+    """The released notebook's cells of imports and given code, by their id."""
     digest: str = ""
     """Equal for checks that give the same results. Empty in a release."""

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from importlib import import_module
 
 from autograder.checks.exceptions import stop_message
-from autograder.checks.specs import TrainingSpec
 from autograder.engine.assessing import OUR_FAULT, assess, exercise_result
 from autograder.engine.checks import Checks
 from autograder.engine.session import Session, StudentStopError
@@ -77,5 +76,6 @@ def assemble(
 
 def warm_up(checks: Checks) -> None:
     """Loads what the judge would load on demand, so that forked workers share it."""
-    if any(isinstance(check.spec, TrainingSpec) for check in checks.exercises):
-        import_module("autograder.checks.training_faults")
+    for check in checks.exercises:
+        for module in check.spec.judge_imports():
+            import_module(module)

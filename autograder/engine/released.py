@@ -4,26 +4,27 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from autograder import __version__, wire
-from autograder.engine.checks import Checks
+from autograder import __version__
+from autograder.engine.checks import Checks, spec_class
 from autograder.errors import UsageError
 from autograder.results import LANGUAGES, Language, say
+from autograder.values import wire
 
 CHECKS_NAME = "checks.json"
-FORMAT = 1
+FORMAT = 2
 
 
 def dump_checks(checks: Checks) -> bytes:
-    return wire.dumps({"made_with": __version__, **_plain(checks)}) + b"\n"
+    return wire.dumps({"made_with": __version__, **as_plain_data(checks)}) + b"\n"
 
 
-def _plain(value: Any) -> Any:
+def as_plain_data(value: Any) -> Any:
     """`model_dump` would take tensors apart, and keep the fingerprints' numbers as keys, where wire needs text."""
     if isinstance(value, BaseModel | dict):
-        return {str(key): _plain(item) for key, item in dict(value).items()}
-    return type(value)(map(_plain, value)) if type(value) in (list, tuple) else value
+        return {str(key): as_plain_data(item) for key, item in dict(value).items()}
+    return type(value)(map(as_plain_data, value)) if type(value) in (list, tuple) else value
 
 
 def read_checks(path: Path, language: Language | None = None) -> Checks:
@@ -36,13 +37,23 @@ def read_checks(path: Path, language: Language | None = None) -> Checks:
         content = {}
     made_with = str(content.get("made_with", __version__))
     # A later version may have added something that this one would pass over without a word.
-    is_compatible = content.get("format", FORMAT) == FORMAT and _series(made_with) <= _series(__version__)
+    is_compatible = content.get("format", FORMAT) in (1, FORMAT) and _series(made_with) <= _series(
+        __version__
+    )
     if is_compatible:
         try:
-            return Checks.model_validate(content)
-        except ValidationError:
+            return Checks.model_validate(_from_format_1(content) if content.get("format") == 1 else content)
+        except (ValueError, LookupError, TypeError):
             is_compatible = made_with == __version__
     raise _refusal(path, content, made_with, is_compatible, language)
+
+
+def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
+    exercises = [
+        stored | {"spec": spec_class(stored["spec"]["kind"]).from_format_1(stored["spec"])}
+        for stored in content["exercises"]
+    ]
+    return content | {"format": FORMAT, "exercises": exercises}
 
 
 def _series(version: str) -> list[int]:

@@ -3,6 +3,7 @@
 from typing import Any, Literal, Protocol
 
 from autograder.checks.observations import Count, Failure, Observation, Stop, Words
+from autograder.checks.protocol import Request
 from autograder.engine.checks import ExerciseCheck
 from autograder.results import Data
 
@@ -28,8 +29,10 @@ class Loaded(Data):
 class Runner(Protocol):
     def load(self) -> Loaded: ...
 
-    def observe(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> list[Observation]:
-        """One observation for each case, up to and including one that was stopped.
+    def observe(
+        self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
+    ) -> list[Observation]:
+        """One observation for each case, given by index or in a request, up to and including one that was stopped.
 
         With `in_place`, the answer's `rebound` names mean what they did at its place in the file.
         """

@@ -6,12 +6,13 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from autograder import wire
 from autograder.checks.observations import Observation, Stop
+from autograder.checks.protocol import Request
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.replies import Loaded, read_observation
 from autograder.sandbox import Child, Launcher, Stopped
 from autograder.submissions.reading import Program
+from autograder.values import wire
 
 _DONE = wire.dumps({"done": True})
 _START_SECONDS = 60
@@ -68,8 +69,11 @@ class Session:
                     raise
                 self._skip[self._running] = error.stop
 
-    def observe(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> list[Observation]:
+    def observe(
+        self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
+    ) -> list[Observation]:
         observations: list[Observation] = []
+        count = len(cases.inputs if isinstance(cases, Request) else cases)
         try:
             if self._child is None:
                 self.load()
@@ -78,17 +82,15 @@ class Session:
             return [Observation(stop=error.stop)]
         try:
             with _students_fault():
-                self._observe(
-                    self._request(check, indices, in_place), check.seconds, len(indices), observations
-                )
+                self._observe(self._request(check, cases, in_place), check.seconds, count, observations)
         except StudentStopError as error:
-            observations[len(indices) - 1 :] = []
+            observations[count - 1 :] = []
             observations.append(Observation(stop=error.stop))
         if stop := observations[-1].stop:
             self._end()
             # What an earlier answer left behind, such as memory or a thread, must not cost this one.
             if not was_fresh and stop.reason not in ("time", "idle", "output"):
-                return self.observe(check, indices, in_place)
+                return self.observe(check, cases, in_place)
         return observations
 
     def _load(self, child: Child) -> Loaded:
@@ -125,11 +127,13 @@ class Session:
         if self._child.receive(seconds) != _DONE:
             raise StudentStopError(Stop(reason="protocol"))
 
-    def _request(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> bytes:
+    def _request(self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool) -> bytes:
         """A class sends the same requests over and over."""
-        key = (self._checks.digest, check.id, indices, in_place)
+        if isinstance(cases, Request):
+            return wire.dumps(check.request(cases) | {"in_place": in_place})
+        key = (self._checks.digest, check.id, cases, in_place)
         if (request := _requests.get(key)) is None:
-            request = wire.dumps(check.request(indices) | {"in_place": in_place})
+            request = wire.dumps(check.request(cases) | {"in_place": in_place})
             if self._checks.digest and len(_requests) < _REMEMBERED_REQUESTS:
                 _requests[key] = request
         return request

@@ -1,13 +1,14 @@
 """What to say about an answer that cannot be run: it is missing, of another kind, or its definition failed."""
 
 import re
+from functools import partial
 
 from autograder.checks.exceptions import diagnose_failures, stop_message, tracebacks
-from autograder.checks.specs import CodeSpec
-from autograder.checks.trials import Setting
+from autograder.checks.observations import Failure
+from autograder.checks.protocol import Context, Explanation, Score
 from autograder.engine.checks import ExerciseCheck
 from autograder.engine.replies import Answer
-from autograder.results import Detail, Judgement, say
+from autograder.results import say
 
 # By Python's own words for the error.
 _SYNTAX_HINTS = {
@@ -19,30 +20,32 @@ _SYNTAX_HINTS = {
 }
 
 
-def unusable(check: ExerciseCheck, answer: Answer, setting: Setting) -> Judgement:
+def unusable(check: ExerciseCheck, answer: Answer, context: Context) -> Score:
     if answer.state == "other_kind":
-        message = say(f"answer-not-a-{check.expects}", "hint", name=check.id, type=answer.type_name)
-        return Judgement(status="failed", mistake="wrong_kind", details=[message])
+        return Score(
+            "failed", mistake="wrong_kind", details=[check.spec.wrong_type(check.id, answer.type_name)]
+        )
     if (failure := answer.failure) is None:
         similar = (
             [say("answer-similar", "hint", name=check.id, other=answer.similar)] if answer.similar else []
         )
-        return Judgement(status="missing", details=[say("answer-missing", name=check.id), *similar])
+        return Score("missing", details=[say("answer-missing", name=check.id), *similar])
     if stop := failure.stop:
-        message = stop_message(stop, setting.limits, setting.limits.cpu_seconds)
-        return Judgement(status=stop.status, details=[message, failure.traceback()])
-    details: list[Detail] = tracebacks(failure, setting.limits)
+        message = stop_message(stop, context.limits, context.limits.cpu_seconds)
+        return Score(stop.status, details=[message, failure.traceback()])
+    return Score(
+        "error", details=tracebacks(failure, context.limits), explain=partial(_explain, check, failure)
+    )
+
+
+def _explain(check: ExerciseCheck, failure: Failure) -> Explanation:
     if failure.syntax:
-        usual = "answer-syntax" if isinstance(check.spec, CodeSpec) else "answer-syntax-written"
+        usual = "answer-syntax" if check.spec.is_code else "answer-syntax-written"
         hint = next((key for key, text in _SYNTAX_HINTS.items() if re.search(text, failure.message)), usual)
-        return Judgement(
-            status="error", mistake="syntax_error", details=[say(hint, "hint", name=check.id), *details]
-        )
-    details.insert(0, say("answer-raises", "bad", name=check.id))
-    if not isinstance(check.spec, CodeSpec) and failure.type == "NameError" and not failure.cause:
-        return Judgement(
-            status="error", mistake="unquoted", details=[say("answer-unquoted", "hint"), *details]
-        )
+        return Explanation([say(hint, "hint", name=check.id)], "syntax_error")
+    raises = say("answer-raises", "bad", name=check.id)
+    if not check.spec.is_code and failure.type == "NameError" and not failure.cause:
+        return Explanation([say("answer-unquoted", "hint"), raises], "unquoted")
     if diagnosis := diagnose_failures([failure], failure):
-        return Judgement(status="error", mistake=diagnosis.mistake, details=[diagnosis.detail, *details])
-    return Judgement(status="error", details=details)
+        return Explanation([diagnosis.detail, raises], diagnosis.mistake)
+    return Explanation([raises])

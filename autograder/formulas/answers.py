@@ -10,7 +10,7 @@ from autograder.formulas.functions import apply_function
 from autograder.formulas.printing import text_name
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary, canonical
-from autograder.runner.written import MAX_DEPTH, MAX_PARTS, MAX_STEPS
+from autograder.kinds.formula.probe import MAX_DEPTH, MAX_PARTS, MAX_STEPS
 
 Written = str | Node
 

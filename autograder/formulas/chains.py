@@ -11,7 +11,7 @@ from autograder.formulas.shapes import reordered
 from autograder.formulas.tokens import GROUP, check_backslashes, plain
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary
-from autograder.runner.written import MAX_STEPS, MAX_TEXT
+from autograder.kinds.formula.probe import MAX_STEPS, MAX_TEXT
 
 _EQUALS = re.compile(
     rf"\\(?:overset|underset|stackrel)\s*{GROUP}\s*(?:\{{\s*=\s*\}}|=)"

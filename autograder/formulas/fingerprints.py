@@ -13,8 +13,8 @@ from flint import arb
 
 from autograder.formulas.balls import PRECISION, Value, affordable, precision
 from autograder.formulas.space import Space
-from autograder.formulas.specs import Fingerprint
 from autograder.formulas.tree import Node
+from autograder.kinds.formula.spec import Fingerprint
 
 FINE_BITS = 4096
 _EXACT_BITS = 128

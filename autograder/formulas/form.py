@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from autograder.formulas import tree
 from autograder.formulas.printing import text_name
-from autograder.formulas.specs import Form
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary, canonical
+from autograder.kinds.formula.spec import Form
 from autograder.results import Message, say
 
 _FAMILIES = dict.fromkeys(("log", "log2", "log10", "log1p"), "ln") | {"expm1": "exp"}

@@ -21,8 +21,8 @@ from autograder.formulas.form import violations
 from autograder.formulas.printing import maths
 from autograder.formulas.reading import Reading, read, readings
 from autograder.formulas.space import space_of
-from autograder.formulas.specs import FormulaSpec
 from autograder.formulas.tree import Node
+from autograder.kinds.formula.spec import FormulaSpec
 from autograder.results import Detail, Hint, Judgement, Maths, Message, say
 
 _MAX_GAPS = 2

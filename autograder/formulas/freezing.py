@@ -9,8 +9,9 @@ from autograder.formulas.dependence import Undecided
 from autograder.formulas.fingerprints import Values, rounded
 from autograder.formulas.form import functions_in, resolved, violations
 from autograder.formulas.space import Space, space_of
-from autograder.formulas.specs import Form, FormulaSpec, KnownMistake, ProofSpec
 from autograder.formulas.steps import StepRule
+from autograder.kinds.formula.spec import Form, FormulaSpec, KnownMistake
+from autograder.kinds.proof.spec import ProofSpec
 from autograder.results import Text
 
 _ROUNDED_VALUES = 4

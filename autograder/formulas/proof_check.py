@@ -17,9 +17,9 @@ from autograder.formulas.printing import maths
 from autograder.formulas.reading import Reading, readings
 from autograder.formulas.shapes import reordered
 from autograder.formulas.space import space_of
-from autograder.formulas.specs import ProofSpec
 from autograder.formulas.steps import StepRule
 from autograder.formulas.tree import Node, has_derivative
+from autograder.kinds.proof.spec import ProofSpec
 from autograder.results import Chain, Detail, Judgement, Link, Message, say
 
 _SHOWN_REMARK = 40

@@ -7,8 +7,8 @@ from autograder.formulas.definitions import Definitions
 from autograder.formulas.dependence import Demand, Dependence, Undecided, follows
 from autograder.formulas.shapes import Level, reordered, shape, term, unpadded
 from autograder.formulas.space import Space
-from autograder.formulas.specs import ProofSpec
 from autograder.formulas.tree import Node
+from autograder.kinds.proof.spec import ProofSpec
 
 
 class StepRule:

@@ -1,33 +1,63 @@
 """Which of the objects that a name was bound to is the answer."""
 
+import ast
+import pkgutil
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from autograder.runner import written
-
-PLACEHOLDER, OTHER_KIND, NEAR_KIND, EXPECTED_KIND = -1, 0, 1, 2
-_WRITTEN = ("formula", "value", "proof")
+PLACEHOLDER, UNUSABLE, OTHER_KIND, NEAR_KIND, EXPECTED_KIND = range(-1, 4)
+"""How well an object fits as an answer. From `OTHER_KIND` up, the exercise's probe is run on it."""
 
 
-def rank(answer: object, expects: Any) -> int:
-    if expects in _WRITTEN:
-        return written.rank(answer, expects)
-    if answer is None or answer is ...:
-        return PLACEHOLDER
-    torch = sys.modules.get("torch")
-    is_network = bool(torch and isinstance(answer, torch.nn.Module))
-    if not callable(answer) or (expects == "module" and is_network):
-        return OTHER_KIND
-    if expects == "module":
-        is_class = torch and isinstance(answer, type) and issubclass(answer, torch.nn.Module)
-        return EXPECTED_KIND if is_class else NEAR_KIND
-    return NEAR_KIND if is_network or isinstance(answer, type) else EXPECTED_KIND
+def _is_definition(statement: ast.stmt | None) -> bool:
+    value = getattr(statement, "value", None)
+    return isinstance(statement, ast.FunctionDef | ast.ClassDef) or isinstance(value, ast.Lambda)
 
 
-def is_usable(answer_rank: int, expects: str) -> bool:
-    """The judge has more to say about a written answer of any kind than that its kind is wrong."""
-    return answer_rank > (PLACEHOLDER if expects in _WRITTEN else OTHER_KIND)
+@dataclass(frozen=True)
+class Recogniser:
+    """Tells an answer from whatever else its name is bound to. A kind's `Spec.expects` names one."""
+
+    rank: Callable[[object], int]
+    is_attempt: Callable[[ast.stmt | None], bool] = _is_definition
+    """Whether a statement that binds the name looks like an answer, without running it."""
+
+
+@cache
+def recogniser(expects: str) -> Recogniser:
+    found: Recogniser = pkgutil.resolve_name(expects)
+    return found
+
+
+def rank(answer: object, expects: str) -> int:
+    return PLACEHOLDER if answer is None or answer is ... else recogniser(expects).rank(answer)
+
+
+def _torch_module() -> Any:
+    """The class, or for `isinstance` nothing while PyTorch is not imported."""
+    return getattr(sys.modules.get("torch.nn"), "Module", ())
+
+
+def _rank_function(answer: object) -> int:
+    if not callable(answer):
+        return UNUSABLE
+    return NEAR_KIND if isinstance(answer, (type, _torch_module())) else EXPECTED_KIND
+
+
+def _rank_class(answer: object, base: Any = object) -> int:
+    if isinstance(answer, type):
+        return EXPECTED_KIND if issubclass(answer, base) else NEAR_KIND
+    # A function may build the object. An object that can be called is an instance, put in the class's place.
+    return NEAR_KIND if callable(answer) and not hasattr(type(answer), "forward") else UNUSABLE
+
+
+FUNCTION = Recogniser(_rank_function)
+CLASS = Recogniser(_rank_class)
+TORCH_MODULE = Recogniser(lambda answer: _rank_class(answer, _torch_module()))
 
 
 def names_in(code: CodeType) -> set[str]:

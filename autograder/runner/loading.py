@@ -262,6 +262,6 @@ def report_on(answer: object, expects: str, namespace: dict[str, Any]) -> dict[s
     rank = answers.rank(answer, expects)
     if rank == answers.PLACEHOLDER:
         return {"state": "missing"}
-    if not answers.is_usable(rank, expects):
+    if rank == answers.UNUSABLE:
         return {"state": "other_kind", "type_name": type(answer).__name__}
     return {"state": "ready", "uses": sorted(answers.names_used_by(answer, namespace))}

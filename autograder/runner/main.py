@@ -4,12 +4,12 @@ import sys
 from functools import partial
 from typing import IO, Any
 
-from autograder import wire
 from autograder.runner import failures, patching, surroundings
 from autograder.runner.guard import Guard
 from autograder.runner.loading import Loader
-from autograder.runner.probes import run_probe
+from autograder.runner.probing import run_probe
 from autograder.runner.rebinding import rebound
+from autograder.values import wire
 
 Reply = dict[str, Any]
 DONE: Reply = {"done": True}
@@ -65,7 +65,7 @@ def encode_observation(observation: Reply) -> bytes:
 
 def _probe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any]) -> Reply:
     def run() -> Reply:
-        seen = run_probe(request["probe"], namespace[request["id"]], args, request["options"])
+        seen = run_probe(request["probe"], namespace[request["id"]], args, request["options"], namespace)
         return {**seen, "value": wire.encode(seen["value"], depth=1)}
 
     if not request["forbid"]:

@@ -29,6 +29,10 @@ def warm_up(libraries: Sequence[str], announce: Callable[[str], object] = lambda
         for name in _STANDARD.split():
             import_module(name)
         listed = {library.partition(".")[0] for library in libraries}
+        kinds = import_module("autograder.kinds")  # by name, since the kinds build on the runner
+        for kind, needs in kinds.KINDS.items():
+            if listed.issuperset(needs):
+                kinds.load(kind, "probe")
         for name, rehearse in _REHEARSALS.items():
             if name in listed:
                 # A rehearsal only saves time, so a version that cannot do one must still be usable.
@@ -55,8 +59,6 @@ def _rehearse_numpy() -> None:
     np.unique(matrix)
     np.median(matrix)
     repr(matrix)
-    for probe in ("function", "written"):
-        import_module(f"autograder.runner.probes.{probe}")
 
 
 def _rehearse_scipy() -> None:
@@ -87,8 +89,6 @@ def _rehearse_torch() -> None:
     # Optimisers label each step for a profiler that never runs here. On a small model that is a fifth of the step.
     torch.autograd.profiler.record_function.__enter__ = lambda self: self  # type: ignore[method-assign]
     torch.autograd.profiler.record_function.__exit__ = lambda self, *exception: None  # type: ignore[method-assign]
-    for probe in ("fit", "module", "training"):
-        import_module(f"autograder.runner.probes.{probe}")
     model = nn.Sequential(nn.Linear(2, 1))
     data = TensorDataset(torch.randn(4, 2), torch.ones(4, 1))
     inputs, targets = next(iter(DataLoader(data, batch_size=4, shuffle=True)))

@@ -6,8 +6,8 @@ import signal
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Literal, Self
 
-from autograder import wire
 from autograder.sandbox.usage import Stopwatch
+from autograder.values import wire
 
 if TYPE_CHECKING:
     import psutil

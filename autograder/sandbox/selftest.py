@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
-from autograder import wire
+from autograder.values import wire
 
 
 def serve(reader: IO[bytes], writer: IO[bytes]) -> None:

@@ -48,7 +48,7 @@ def code_files(folder: Path) -> list[Path]:
 
 def _warm_up_meanwhile(checks: Checks, program: Program, only: Collection[str] | None) -> None:
     """To explain a wrong training loop the judge needs PyTorch. It can load that while the runner does."""
-    loops = [c.id for c in checks.exercises if c.spec.kind == "training" and (only is None or c.id in only)]
+    loops = [c.id for c in checks.exercises if c.spec.judge_imports() and (only is None or c.id in only)]
     cells = [cell for cell in program.cells if any(name in cell.source for name in loops)]
     if "torch" not in sys.modules and attempted(cells, loops):
         threading.Thread(target=try_warm_up, args=[checks]).start()

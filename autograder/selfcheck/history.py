@@ -107,15 +107,7 @@ def _is_same(one: Statement, other: Statement) -> bool:
 
 
 def _is_attempt(statement: Statement, expects: str) -> bool:
-    """Whether it looks like an answer of this kind. A pair is most likely a number with a decimal comma."""
-    if statement.is_stub:
-        return False
-    value = statement.node.value if isinstance(statement.node, ast.Assign | ast.AnnAssign) else None
-    if expects in ("function", "module"):
-        return isinstance(statement.node, ast.FunctionDef | ast.ClassDef) or isinstance(value, ast.Lambda)
-    is_text = isinstance(value, ast.Constant) and isinstance(value.value, str)
-    is_chain = expects == "proof" and isinstance(value, ast.List)
-    return is_text or is_chain or isinstance(value, ast.JoinedStr | ast.Tuple)
+    return not statement.is_stub and answers.recogniser(expects).is_attempt(statement.node)
 
 
 def _is_foreign(answer: object, namespace: dict[str, Any]) -> bool:

@@ -6,11 +6,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from autograder import wire
 from autograder.checks.observations import Observation, Stop
+from autograder.checks.protocol import Request
 from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.assessing import assess, exercise_result
 from autograder.engine.replies import Answer, Loaded, read_observation
+from autograder.kinds import KINDS
 from autograder.results import Detail, ExerciseResult, Judgement, Message, say
 from autograder.runner import failures, surroundings
 from autograder.runner.guard import Guard
@@ -18,6 +19,7 @@ from autograder.runner.loading import report_on
 from autograder.runner.main import encode_observation, observe
 from autograder.selfcheck import history
 from autograder.selfcheck.kernel import borrowed
+from autograder.values import wire
 
 
 def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> ExerciseResult:
@@ -29,9 +31,9 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
             say("check-reused-on-purpose"),
         ]
         return exercise_result(check, Judgement(status="error", mistake="name_reused", details=details))
-    if check.spec.kind in ("training", "fit") and name in namespace:
+    for library in KINDS[check.spec.kind] if name in namespace else ():
         with suppress(ImportError):
-            import_module("torch")  # now, so that its settings can be put back
+            import_module(library)  # now, so that its settings can be put back
     with closing(Guard(checks.limits.output_kb * 1024)) as guard, borrowed(namespace):
         runner = _LiveRunner(checks, name, namespace, guard)
         (result,), _ = assess(checks, runner, only=[name])
@@ -67,8 +69,10 @@ class _LiveRunner:
     def load(self) -> Loaded:
         return Loaded(answers=self.answers)
 
-    def observe(self, check: ExerciseCheck, indices: tuple[int, ...], in_place: bool) -> list[Observation]:
-        request = wire.loads(wire.dumps(check.request(indices)))
+    def observe(
+        self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
+    ) -> list[Observation]:
+        request = wire.loads(wire.dumps(check.request(cases)))
         observations = []
         for args in request["cases"]:
             surroundings.reset()

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from autograder.checks.specs import CodeSpec
 from autograder.engine import Checks, grade
 from autograder.results import ExerciseResult
 from autograder.sandbox import Launcher
@@ -40,7 +39,7 @@ def grade_answers(checks: Checks, answers: Sequence[Answer], launcher: Launcher)
         result = grade(checks, submission, launcher, only=list(bundle.positions))
         return {bundle.positions[exercise.id]: exercise for exercise in result.exercises}
 
-    in_code = {check.id for check in checks.exercises if isinstance(check.spec, CodeSpec)}
+    in_code = {check.id for check in checks.exercises if check.spec.is_code}
     code = {position: answer for position, answer in enumerate(answers) if answer.exercise in in_code}
     written = {position: answer for position, answer in enumerate(answers) if position not in code}
     results: dict[int, ExerciseResult] = {}

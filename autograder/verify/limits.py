@@ -1,14 +1,14 @@
 """How close the reference comes to the limits, measured where students' code runs."""
 
-import inspect
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.checks.specs import Case, CodeSpec, FunctionSpec
+from autograder.checks.protocol import Request
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.session import Session
+from autograder.runner import meter
 from autograder.sandbox import Launcher
 from autograder.submissions.choosing import choose_program
 from autograder.verify.findings import Finding, Step
@@ -33,11 +33,11 @@ def measure(
     sources = {exercise.id: exercise.samples()[0].source for exercise in assignment.exercises}
     usages = {}
     for check in checks.exercises:
-        if check.id in only and isinstance(check.spec, CodeSpec):
-            indices = tuple(range(len(check.spec.cases)))
+        if check.id in only and check.spec.is_code:
+            indices = tuple(range(len(check.spec.all_cases())))
             program = choose_program({"answer.py": sources[check.id].encode()}, [check.id], {})
-            with Session(checks, program, launcher) as session:
-                observed = session.observe(_metered(check, indices), indices, in_place=False)
+            with Session(checks.model_copy(update={"digest": ""}), program, launcher) as session:
+                observed = session.observe(_Metered(**dict(check)), indices, in_place=False)
             # A reference that passed, and is stopped now, is at the very limit.
             calls: list[Any] = [seen.value if seen.finished else [check.seconds, 0, 0] for seen in observed]
             growth = max(after for _, _, after in calls) - calls[0][1]
@@ -45,32 +45,13 @@ def measure(
     return usages
 
 
-def _metered(check: ExerciseCheck, indices: tuple[int, ...]) -> ExerciseCheck:
-    request = check.request(indices)
-    cases = [Case(args=[request["probe"], args, request["options"]]) for args in request["cases"]]
-    spec = FunctionSpec(parameters=[], groups=[], cases=cases, probe=inspect.getsource(_meter))
-    return check.model_copy(update={"spec": spec})
+class _Metered(ExerciseCheck):
+    """Has the runner wrap the exercise's own probe in `autograder.runner.meter`."""
 
-
-def _meter(answer: object, probe: str, args: list, options: dict) -> list[float]:
-    """Runs in the sandbox, around the exercise's own probe."""
-    import sys
-    import time
-
-    from autograder.runner.probes import run_probe
-
-    def peak_mb() -> float:
-        if sys.platform == "win32":
-            return 0.0
-        import resource
-
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (
-            20 if sys.platform == "darwin" else 10
-        )
-
-    before, began = peak_mb(), time.process_time()
-    run_probe(probe, answer, args, options)
-    return [time.process_time() - began, before, peak_mb()]
+    def request(self, cases: Sequence[int] | Request) -> dict[str, Any]:
+        request = super().request(cases)
+        options = {"probe": request["probe"], "options": request["options"]}
+        return request | {"probe": meter.__name__, "options": options}
 
 
 def check_limits(usages: dict[str, Usage], memory_mb: int) -> Step:

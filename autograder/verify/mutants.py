@@ -5,7 +5,7 @@ import copy
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from autograder.authoring.source import free_names
+from autograder.exercises.source import free_names
 from autograder.verify.bench import bound_names
 
 _OPERATORS: dict[type, tuple[type, ...]] = {

@@ -4,9 +4,9 @@ import difflib
 import re
 from collections.abc import Iterator, Mapping
 
-from autograder.authoring.code import CodeExercise, Equivalence
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks
+from autograder.exercises.code import CodeExercise, Equivalence
 from autograder.results import ExerciseResult
 from autograder.sandbox import Launcher
 from autograder.verify.bench import Answer, grade_answers

@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograder import wire
-from autograder.authoring.base import Exercise
-from autograder.authoring.code import CodeExercise
-from autograder.checks.specs import CodeSpec
 from autograder.course import Course, release
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks, grade
-from autograder.engine.released import CHECKS_NAME
+from autograder.engine.released import CHECKS_NAME, dump_checks
+from autograder.exercises.base import Exercise
+from autograder.exercises.code import CodeExercise
 from autograder.sandbox import Launcher
 from autograder.submissions.model import Submission
+from autograder.values import wire
 from autograder.verify.findings import Finding, Step, counted
 
 # Shorter pieces turn up by chance.
@@ -75,12 +74,12 @@ class Release:
         return Step("Release", summary, list(dict.fromkeys(findings)))
 
     def _hidden_cases(self, checks: Checks) -> Iterator[tuple[str, bytes]]:
-        public = wire.dumps(self.checks.model_dump())
+        public = dump_checks(self.checks)
         for check in checks.exercises:
-            for case in check.spec.cases if isinstance(check.spec, CodeSpec) else ():
-                # With its mark, even a case of one number is told from a coincidence.
-                args = wire.dumps(case.args)
-                marked = args + b',"group":%d,"hidden":true' % case.group
+            for case in check.spec.all_cases():
+                # A short case turns up by chance, so its mark is looked for instead.
+                args = wire.dumps(case.inputs())
+                marked = b'"group":%d,"hidden":true' % case.group
                 if case.hidden:
                     is_telling = len(args) >= _TELLING_CASE_BYTES and args not in public
                     yield check.id, args if is_telling else marked
@@ -133,8 +132,5 @@ def _pieces(answer: ast.stmt) -> Iterator[str]:
 
 def _holds_written_answer(text: str, exercise: Exercise) -> bool:
     """Only a warning: a later task may state an earlier result on purpose."""
-    if isinstance(exercise, CodeExercise):
-        return False
-    answer = ast.literal_eval(exercise.samples()[0].source.partition("=")[2].strip())
-    written = _squeezed(answer if isinstance(answer, str) else "=".join(answer))
+    written = _squeezed(exercise.written_answer())
     return len(written) >= _TELLING_CHARACTERS and written in text

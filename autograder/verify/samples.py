@@ -4,11 +4,10 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable
 
-from autograder.authoring.base import Exercise, Sample
-from autograder.authoring.code import CodeExercise
-from autograder.authoring.loops import FitExercise
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks
+from autograder.exercises.base import Exercise, Sample
+from autograder.exercises.code import CodeExercise
 from autograder.report.text import details_text
 from autograder.results import LANGUAGES, NEEDS_A_PERSON, ExerciseResult
 from autograder.sandbox import Launcher
@@ -30,7 +29,7 @@ def check_samples(
     names: list[str] = []
     for name, checks in rounds:
         due = {
-            position: Answer(exercise.id, _source(exercise, sample, start=len(names)))
+            position: Answer(exercise.id, exercise.source_for_round(sample, len(names)))
             for position, (exercise, sample) in enumerate(samples)
             if len(names) < _SEEDLESS_ROUNDS or isinstance(exercise, CodeExercise)
         }
@@ -52,18 +51,6 @@ def check_samples(
         step("Known mistakes", "fail under their own name on each set", "mistake"),
         {exercise.id for exercise in assignment.exercises} - broken,
     )
-
-
-def _source(exercise: Exercise, sample: Sample, start: int) -> str:
-    """The runner gives every call the same random state. An unused draw stands for a student's other start."""
-    if not isinstance(exercise, FitExercise) or not start:
-        return sample.source
-    tree = ast.parse(sample.source)
-    answer = tree.body[-1]
-    assert isinstance(answer, ast.FunctionDef)
-    draws = f"__import__('torch').rand({1000 * start}); __import__('numpy').random.rand({1000 * start})"
-    answer.body[:0] = ast.parse(draws).body
-    return ast.unparse(tree)
 
 
 def _is_as_declared(sample: Sample, result: ExerciseResult) -> bool:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from autograder.authoring.section import Section
-from autograder.checks.specs import CodeSpec, FunctionSpec
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks
-from autograder.formulas.specs import FormulaSpec
+from autograder.exercises.section import Section
 from autograder.results import LANGUAGES, Language, Text
 from autograder.verify.findings import Finding, Step, counted
 
@@ -42,13 +40,4 @@ def _texts(assignment: Assignment, checks: Checks) -> Iterator[tuple[str, Text]]
         if len(part.title) == len(LANGUAGES):
             yield f"{name}: what follows the title", body
     for check in checks.exercises:
-        spec = check.spec
-        if isinstance(spec, FormulaSpec):
-            yield from ((f"{check.id}: the mistake {known.id}", known.hint) for known in spec.mistakes)
-        if isinstance(spec, CodeSpec):
-            yield from ((f"{check.id}: the mistake {known.id}", known.text) for known in spec.mistakes)
-            for name_of_group in (group.name for group in spec.groups):
-                if isinstance(name_of_group, dict):
-                    yield f"{check.id}: the group {next(iter(name_of_group.values()))!r}", name_of_group
-        if isinstance(spec, FunctionSpec):
-            yield from ((f"{check.id}: the requirement {own.id}", own.text) for own in spec.requirements)
+        yield from ((f"{check.id}: {place}", text) for place, text in check.spec.texts())

@@ -72,7 +72,7 @@ def test_a_fault_in_the_reference_points_to_the_authors_line(starter, run):
 def test_a_damaged_or_newer_release_says_what_to_do(starter, run):
     run("build")
     path = starter / "assignments" / "starter" / "checks.json"
-    edit(path, '"format":1', '"format":2')
+    edit(path, '"format":2', '"format":3')
     with pytest.raises(UsageError, match="pip install"):
         read_checks(path)
     path.write_text("<html>")

@@ -160,7 +160,7 @@ def test_the_reference_cannot_be_read(between):
 
 
 def test_the_runner_holds_no_judge_and_no_reference(between):
-    judge = "('autograder.checks', 'autograder.engine', 'autograder.course', '_reference')"
+    judge = "('autograder.checks', 'autograder.exercises', 'autograder.engine', 'autograder.course', '_reference')"
     code = f"import sys\nassert not [name for name in sys.modules if name.startswith({judge})]\nreturn p / (1 - p)"
     assert statuses(between(odds_that(code))) == {**AROUND, "odds": "passed"}
 

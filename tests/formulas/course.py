@@ -4,11 +4,11 @@ import runpy
 from functools import cache
 from pathlib import Path
 
-from autograder import wire
-from autograder.authoring.base import Seeds
-from autograder.authoring.maths import Formula, Proof
+from autograder.exercises.base import Seeds
 from autograder.formulas.judge import judge_formula, judge_proof
-from autograder.runner.written import describe
+from autograder.kinds.formula.declare import Formula, Proof
+from autograder.kinds.formula.probe import describe
+from autograder.values import wire
 
 REFERENCE = Path(__file__).parents[2] / "reference" / "logistic_regression"
 GRADING, RELEASE = Seeds(1, 2), Seeds(1, None)

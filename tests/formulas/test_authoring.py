@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.base import Seeds
-from autograder.authoring.maths import formula, proof
 from autograder.errors import AuthorError
+from autograder.exercises.base import Seeds
+from autograder.kinds.formula.declare import formula, proof
+from autograder.kinds.formula.probe import rank
 from autograder.results import LANGUAGES
-from autograder.runner.written import rank
 from tests.formulas.course import GRADING, RELEASE, exercises, judge, spec_of
 
 ROOT = Path(__file__).parents[2]

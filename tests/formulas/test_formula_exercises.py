@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from autograder.authoring.maths import formula
-from autograder.runner.written import rank
+from autograder.kinds.formula.declare import formula
+from autograder.kinds.formula.probe import rank
 from tests.formulas.course import RELEASE, judge, judge_described, keys
 
 x, p = sp.Symbol("x", real=True), sp.Symbol("p")

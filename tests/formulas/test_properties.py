@@ -17,8 +17,8 @@ from autograder.formulas.exact import proves
 from autograder.formulas.printing import latex, text
 from autograder.formulas.space import space_of
 from autograder.i18n import translate
+from autograder.kinds.formula.probe import describe
 from autograder.results import LANGUAGES
-from autograder.runner.written import describe
 from tests.formulas.course import exercises, judge_described
 
 ROUNDS = int(os.environ.get("FORMULA_FUZZ_ROUNDS", 150))

@@ -5,7 +5,8 @@ import pytest
 from fluent.syntax import ast as fluent
 from fluent.syntax import parse
 
-from autograder.checks import exceptions, losses
+from autograder.checks import exceptions
+from autograder.networks import losses
 from autograder.report.html import message_html
 from autograder.report.text import message_text
 from autograder.results import LANGUAGES, say

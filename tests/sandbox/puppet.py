@@ -2,7 +2,7 @@
 
 import json
 
-from autograder import wire
+from autograder.values import wire
 
 
 def serve(reader, writer):

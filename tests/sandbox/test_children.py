@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder import wire
 from autograder.sandbox import Stopped, SubprocessLauncher, open_launcher
+from autograder.values import wire
 from tests.sandbox.driving import ENTRY, LIMITS, eventually, is_dead, require_sandbox, run, stop
 
 SPIN = "end = time.process_time() + {}\nwhile time.process_time() < end: pass\nresult = 'done'"

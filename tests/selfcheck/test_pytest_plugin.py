@@ -38,7 +38,7 @@ def test_k_selects_and_a_file_can_be_named(folder):
 
 def test_an_incompatible_release_is_a_plain_error(folder):
     checks = folder / "checks.json"
-    checks.write_bytes(checks.read_bytes().replace(b'"format":1', b'"format":2', 1))
+    checks.write_bytes(checks.read_bytes().replace(b'"format":2', b'"format":3', 1))
     done = run(folder, *PYTEST, **ALONE)
     assert done.returncode == 2 and "Install the wheel" in done.stdout and "released.py" not in done.stdout
 

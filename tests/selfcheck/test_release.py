@@ -6,13 +6,13 @@ import zipfile
 
 import pytest
 
-from autograder import wire
-from autograder.checks.specs import CodeSpec
+from autograder.checks.code import CodeSpec
 from autograder.course.release import stale_files
 from autograder.course.wheel import build_wheel
 from autograder.engine.released import dump_checks, read_checks
 from autograder.errors import UsageError
 from autograder.selfcheck.release import open_release
+from autograder.values import wire
 from tests.selfcheck.sheets import NAME, RELEASE
 
 
@@ -64,7 +64,7 @@ def test_neither_release_nor_wheel_holds_a_line_of_a_solution(assignment, checks
 @pytest.mark.parametrize(
     "changes",
     [
-        {"made_with": "7.1.0", "format": 2},
+        {"made_with": "7.1.0", "format": 3},
         {"made_with": "7.1.0"},
         {"made_with": "0.0.1", "exercises": "in some other form"},
     ],

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from autograder.authoring.code import Equivalence
+from autograder.exercises.code import Equivalence
 from autograder.verify.mutants import mutate, own_part
 from autograder.verify.mutation import covers
 

@@ -14,3 +14,4 @@ answer-syntax-invisible = Ihre Definition von `{ $name }` enthält ein unsichtba
 answer-syntax-character = Ihre Definition von `{ $name }` enthält ein Zeichen, das Python nur in Zeichenketten erlaubt, etwa ein typografisches Anführungs- oder Minuszeichen. Verwenden Sie die einfachen Zeichen Ihrer Tastatur, und setzen Sie eine Formel in gerade Anführungszeichen.
 answer-syntax-string = In Ihrer Definition von `{ $name }` wird eine Zeichenkette nicht geschlossen. Sie muss mit denselben Anführungszeichen enden, mit denen sie beginnt, und braucht drei davon, wenn sie mehrere Zeilen hat.
 answer-syntax-indent = Eine Zeile Ihrer Definition von `{ $name }` ist falsch eingerückt. Die Definition beginnt am linken Rand, und die Zeilen eines Blocks sind gleich weit eingerückt.
+answer-unexplained = Der Grader konnte nicht ermitteln, warum diese Antwort nicht stimmt. Auf die Punkte hat das keinen Einfluss.

@@ -14,3 +14,4 @@ answer-syntax-invisible = Your definition of `{ $name }` holds an invisible char
 answer-syntax-character = Your definition of `{ $name }` holds a character that Python allows only inside a string, such as a typographic quotation mark or minus sign. Use the plain ones of your keyboard, and put a formula between plain quotation marks.
 answer-syntax-string = In your definition of `{ $name }`, a string is never closed. It must end with the same quotation marks that it begins with, and needs three of them if it has several lines.
 answer-syntax-indent = A line in your definition of `{ $name }` is wrongly indented. The definition starts at the left margin, and the lines of a block are indented alike.
+answer-unexplained = The grader could not work out why this answer is not right. The points are not affected by that.

@@ -1,0 +1,1 @@
+"""What the kinds of exercise share on the author's side. `autograder.authoring` exports the public names."""

@@ -1,0 +1,285 @@
+"""What all exercises in code share: a solution, generators of cases, known mistakes and alternatives."""
+
+import ast
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from autograder.checks.code import CallCase, Group, KnownMistake
+from autograder.errors import AuthorError
+from autograder.exercises.base import Exercise, Sample, Seeds, bilingual, number
+from autograder.exercises.source import definition, standalone
+from autograder.i18n import translate
+from autograder.results import Language, Text, say
+from autograder.runner import surroundings
+from autograder.runner.probing import run_probe
+from autograder.values import wire
+
+Generator = Callable[[np.random.Generator], Iterable[Any]]
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class _Cases:
+    group: Group
+    generate: Generator
+    costly: bool
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    text: Text
+    implementations: list[Any] = field(default_factory=list)
+
+    def variant(self, implementation: Decorated) -> Decorated:
+        """Decorates another way to make this mistake, which gives other results."""
+        self.implementations.append(implementation)
+        return implementation
+
+
+@dataclass(frozen=True)
+class Equivalence:
+    """The author's word that a change to the solution leaves it right."""
+
+    old: str
+    new: str | None
+    reason: str
+
+
+class CodeExercise(Exercise):
+    kind: ClassVar[str]
+
+    def __init__(
+        self,
+        solution: Any,
+        points: float,
+        en: str | None,
+        de: str | None,
+        forbid: Sequence[str] = (),
+        seconds: float | None = None,
+    ) -> None:
+        self._require_answer(solution)
+        super().__init__(points, bilingual(en, de, solution.__doc__))
+        if isinstance(vars(sys.modules[solution.__module__]).get(solution.__name__), Exercise):
+            raise AuthorError(f"two exercises are called {solution.__name__}")
+        if isinstance(forbid, str) or not all("." in path for path in forbid):
+            raise AuthorError('forbid takes a list of dotted names, such as ["scipy.special.expit"]')
+        self.solution = solution
+        self._signature = inspect.signature(solution)
+        self.forbid = list(forbid)
+        self.seconds = None if seconds is None else number("seconds", seconds, above_zero=True)
+        self.mistakes: list[Mistake] = []
+        self.alternatives: list[Any] = []
+        self.equivalences: list[Equivalence] = []
+        self._cases: list[_Cases] = []
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(self._signature.parameters)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """A later solution calls an earlier one by its name, as a student's does."""
+        return self.solution(*args, **kwargs)
+
+    def cases(
+        self,
+        en: str | Generator | None = None,
+        de: str | None = None,
+        *,
+        weight: float = 1,
+        edge: bool = False,
+        costly: bool = False,
+    ) -> Any:
+        """Decorates a generator of one group of cases: it takes an rng and yields each call's arguments."""
+        if callable(en):
+            return self.cases()(en)
+        weight = number("weight", weight, above_zero=True)
+        group = Group(name=bilingual(en, de) or say("code-all-cases"), weight=weight, edge=edge)
+
+        def register(generate: Generator) -> Generator:
+            self._require_own_name(generate)
+            if not callable(generate) or len(inspect.signature(generate).parameters) < 1:
+                raise AuthorError("a generator of cases is a function of one argument, the rng")
+            self._cases.append(_Cases(group, generate, costly))
+            return generate
+
+        return register
+
+    def mistake(self, en: str | None = None, de: str | None = None) -> Callable[[Any], Mistake]:
+        """Decorates a wrong answer. Its name is the mistake's id, and the text is the student's hint."""
+        if callable(en) or not (text := bilingual(en, de)):
+            raise AuthorError("a mistake needs a hint: @name.mistake(en=..., de=...)")
+
+        def register(implementation: Any) -> Mistake:
+            self._require_answer(implementation)
+            self.mistakes.append(Mistake(self._new_cause(implementation), text, [implementation]))
+            return self.mistakes[-1]
+
+        return register
+
+    def alternative(self, implementation: Decorated) -> Decorated:
+        """Decorates another right answer."""
+        self._require_answer(implementation)
+        self._require_own_name(implementation)
+        self.alternatives.append(implementation)
+        return implementation
+
+    def equivalent_mutant(self, old: str, new: str | None = None, *, reason: str) -> None:
+        """Declares that the solution stays right with `new` in place of `old`, a piece of its source.
+
+        Without `new`, this covers every mutant that changes only `old` and passes.
+        """
+        if not (isinstance(old, str) and isinstance(new, str | None) and old.strip() and reason.strip()):
+            raise AuthorError('write it as equivalent_mutant("old code", "new code", reason="why")')
+        self.equivalences.append(Equivalence(old, new, inspect.cleandoc(reason)))
+
+    def _require_answer(self, implementation: Any) -> None:
+        if not inspect.isfunction(implementation) or implementation.__name__ == "<lambda>":
+            raise AuthorError("this takes a function written with `def`. For an nn.Module, use @module")
+
+    def _require_own_name(self, decorated: Any) -> None:
+        """Otherwise it would push the exercise out of its file without a word."""
+        if (name := getattr(decorated, "__name__", None)) == self.solution.__name__:
+            raise AuthorError(f"{name} is the exercise's name: give what you add to it another one")
+
+    def _new_cause(self, decorated: Any) -> str:
+        """The id under which results name a mistake."""
+        self._require_own_name(decorated)
+        if (name := str(decorated.__name__)).startswith("_"):
+            raise AuthorError(f"results will name this as the cause, so give it a telling name, not {name}")
+        if any(mistake.id == name for mistake in self.mistakes):
+            raise AuthorError(f"{name} is a mistake already. For another way to make it, use @{name}.variant")
+        return name
+
+    def stub(self, language: Language) -> str:
+        return "\n".join(self._stub_lines(definition(self.solution, self.id), language))
+
+    def _stub_lines(self, function: Any, language: Language) -> list[str]:
+        returns = f" -> {ast.unparse(function.returns)}" if function.returns else ""
+        return [
+            f"def {function.name}({ast.unparse(function.args)}){returns}:",
+            f"    # {translate('sheet-your-code', language)}",
+            "    raise NotImplementedError",
+        ]
+
+    def samples(self) -> list[Sample]:
+        return [
+            Sample("reference", self.id, standalone(self.solution, self.id)),
+            *(
+                Sample("alternative", other.__name__, standalone(other, self.id))
+                for other in self.alternatives
+            ),
+            *(
+                Sample("mistake", mistake.id, standalone(implementation, self.id))
+                for mistake in self.mistakes
+                for implementation in mistake.implementations
+            ),
+        ]
+
+    def generate_cases(self, seeds: Seeds) -> list[CallCase]:
+        """Public and hidden cases come from the same generators, with different seeds."""
+        if all(cases.group.edge for cases in self._cases):
+            raise AuthorError(f"it needs a group of ordinary cases: add a generator under @{self.id}.cases")
+        found: dict[bytes, CallCase] = {}
+        for hidden, seed in enumerate(
+            [seeds.public] if seeds.hidden is None else [seeds.public, seeds.hidden]
+        ):
+            for group, cases in enumerate(self._cases):
+                for position, encoded in enumerate(self._generate(cases, [seed, group])):
+                    # Of costly cases, grading runs each second one hidden instead of public, not as well.
+                    if not (cases.costly and seeds.hidden is not None and position % 2 != hidden):
+                        case = CallCase(args=wire.loads(encoded), group=group, hidden=bool(hidden))
+                        found.setdefault(encoded + bytes([group]), case)
+        return list(found.values())
+
+    def _generate(self, cases: _Cases, seed: list[int]) -> Iterator[bytes]:
+        rng = np.random.default_rng(seed)
+        surroundings.reset(int(rng.integers(2**32)))
+        generated = list(cases.generate(rng) or ())
+        if not generated:
+            raise AuthorError("a generator of cases yields nothing")
+        for yielded in generated:
+            encoded = wire.dumps(self.arguments(yielded, rng))
+            if b'{"opaque":' in encoded:
+                raise AuthorError("a case may hold only numbers, strings, arrays, tensors, lists and dicts")
+            yield encoded
+
+    def arguments(self, yielded: Any, rng: np.random.Generator) -> list[Any]:
+        """What the probe is given for something that a generator yielded."""
+        args = list(yielded) if isinstance(yielded, tuple) and len(self.parameters) != 1 else [yielded]
+        try:
+            self._signature.bind(*args)
+        except TypeError as error:
+            raise AuthorError(f"a case does not fit ({', '.join(self.parameters)}): {error}") from None
+        return args
+
+    def probe_options(self) -> dict[str, Any]:
+        return {}
+
+    def observe(self, implementation: Any, case: CallCase) -> Any:
+        """What the judge would get from the runner for this answer."""
+        surroundings.reset()
+        seen = run_probe(
+            f"autograder.kinds.{self.kind}.probe", implementation, case.args, self.probe_options(), {}
+        )
+        if seen["changed"] and implementation is self.solution:
+            raise AuthorError("the solution changes one of its arguments")
+        return wire.loads(wire.dumps(seen["value"]))
+
+    def outputs(
+        self, implementation: Any, cases: Sequence[CallCase], summarise: Callable[[CallCase, Any], Any]
+    ) -> list[Any]:
+        """Of an answer that may be wrong: None where it raises."""
+        outputs = []
+        for case in cases:
+            try:
+                outputs.append(summarise(case, self.observe(implementation, case)))
+            except Exception:
+                outputs.append(None)
+        return outputs
+
+    def common_fields(
+        self, cases: list[CallCase], summarise: Callable[[CallCase, Any], Any]
+    ) -> dict[str, Any]:
+        mistakes = [
+            KnownMistake(
+                id=mistake.id, text=mistake.text, outputs=self.outputs(implementation, cases, summarise)
+            )
+            for mistake in self.mistakes
+            for implementation in mistake.implementations
+        ]
+        for mistake in mistakes:
+            if all(output is None for output in mistake.outputs):
+                raise AuthorError(
+                    f"the mistake {mistake.id} gives no result on any case, so it would match any crash"
+                )
+        groups = [cases.group for cases in self._cases]
+        return {
+            "parameters": self.parameters,
+            "groups": groups,
+            "cases": cases,
+            "mistakes": mistakes,
+            "forbid": self.forbid,
+        }
+
+
+def with_brackets(decorator: Decorated) -> Decorated:
+    """Explains the error of `@exercise` in place of `@exercise(...)`."""
+
+    @functools.wraps(decorator)
+    def checked(*positional: Any, **options: Any) -> Any:
+        if positional:
+            raise AuthorError(f"write @{decorator.__name__}(points=...), with brackets and named arguments")
+        return decorator(**options)
+
+    return checked  # type: ignore[return-value]
+
+
+def expecting(case: CallCase, expected: Any) -> CallCase:
+    return case.model_copy(update={"expected": expected})

@@ -1,0 +1,1 @@
+"""Training by any means, judged by the model that comes out."""

@@ -1,0 +1,1 @@
+"""A formula or a value, judged by mathematical equality and by its form."""

@@ -1,0 +1,174 @@
+"""Exercises whose answer is a formula, a value or a proof. See docs/formulas.md."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from autograder.errors import AuthorError
+from autograder.exercises.base import Exercise, Sample, Seeds, bilingual
+from autograder.formulas.domains import DomainName, domain_text
+from autograder.i18n import translate
+from autograder.kinds.formula.spec import Form, FormulaSpec
+from autograder.kinds.proof.spec import ProofSpec
+from autograder.results import Language, Text
+
+Chain = str | Sequence[str]
+
+
+class _Written(Exercise):
+    def __init__(
+        self,
+        answer: Chain,
+        points: float,
+        text: Text,
+        variables: Mapping[str, DomainName] | None,
+        definitions: Sequence[str],
+    ) -> None:
+        super().__init__(points, text)
+        if not isinstance(variables, Mapping | None):
+            raise AuthorError(f'variables must be like {{"x": "real"}}, not {variables!r}')
+        self.answer = answer
+        self.variables = {name: domain_text(domain) for name, domain in (variables or {}).items()}
+        self.definitions = _strings("definitions", definitions)
+        self._others: list[tuple[Sample, Chain]] = []
+
+    def alternative(self, answer: Chain, name: str = "") -> None:
+        """Another right answer, which `autograder verify` expects to pass."""
+        self._others.append(
+            (Sample("alternative", name or f"alternative_{len(self._others) + 1}", ""), answer)
+        )
+
+    def samples(self) -> list[Sample]:
+        samples = [(Sample("reference", self.id, ""), self.answer)]
+        samples += sorted(self._others, key=lambda other: other[0].role)
+        return [Sample(sample.role, sample.name, f"{self.id} = {answer!r}\n") for sample, answer in samples]
+
+    def written_answer(self) -> str:
+        return self.answer if isinstance(self.answer, str) else "=".join(self.answer)
+
+    @contextmanager
+    def _blaming_the_author(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            raise AuthorError(f"{self.id}: {error}") from error
+
+
+class Formula(_Written):
+    def __init__(
+        self,
+        answer: str,
+        points: float,
+        text: Text,
+        variables: Mapping[str, DomainName] | None,
+        definitions: Sequence[str],
+        form: Form,
+    ) -> None:
+        super().__init__(answer, points, text, variables, definitions)
+        self.form = form
+        self._mistakes: dict[str, tuple[str, Text]] = {}
+
+    def mistake(self, name: str, answer: str, *, en: str | None = None, de: str | None = None) -> None:
+        """A wrong answer with its own hint. It is recognised by its value, in any form."""
+        if name in self._mistakes or not (hint := bilingual(en, de)):
+            raise AuthorError(f"the mistake {name!r} needs a name of its own and a hint: en= or de=")
+        self._mistakes[name] = (_text("a mistake", answer), hint)
+        self._others.append((Sample("mistake", name, ""), answer))
+
+    def stub(self, language: Language) -> str:
+        return f'{self.id} = r""  # {translate("formula-stub", language)}\n'
+
+    def freeze(self, seeds: Seeds) -> FormulaSpec:
+        from autograder.formulas.freezing import freeze_formula
+
+        with self._blaming_the_author():
+            return freeze_formula(
+                str(self.answer),
+                salt=self.id,
+                variables=self.variables,
+                definitions=self.definitions,
+                form=self.form,
+                mistakes=self._mistakes,
+                release=seeds.hidden is None,
+            )
+
+
+class Proof(_Written):
+    def __init__(
+        self,
+        model: Chain,
+        points: float,
+        text: Text,
+        variables: Mapping[str, DomainName] | None,
+        definitions: Sequence[str],
+        claims: list[str],
+        lemmas: list[str],
+        intermediate: bool,
+    ) -> None:
+        super().__init__(model, points, text, variables, definitions)
+        self.claims, self.lemmas, self.intermediate = claims, lemmas, intermediate
+
+    def stub(self, language: Language) -> str:
+        return f'# {translate("proof-stub", language)}\n{self.id} = r"""\n\n"""\n'
+
+    def freeze(self, seeds: Seeds) -> ProofSpec:
+        from autograder.formulas.freezing import freeze_proof
+
+        with self._blaming_the_author():
+            return freeze_proof(self.claims, self.variables, self.definitions, self.lemmas, self.intermediate)
+
+
+def formula(
+    answer: str,
+    *,
+    points: float,
+    variables: Mapping[str, DomainName] | None = None,
+    definitions: Sequence[str] = (),
+    forbid: Sequence[str] = (),
+    require: Sequence[str] = (),
+    only: Sequence[str] | None = None,
+    en: str | None = None,
+    de: str | None = None,
+) -> Formula:
+    """An exercise that asks for an expression equal to `answer`, or for a value if there are no variables.
+
+    `forbid` and `require` name functions or forms. `only` lists the functions that may appear beside
+    arithmetic, so `only=[]` asks for numbers and arithmetic alone.
+    """
+    form = Form(
+        forbid=_strings("forbid", forbid),
+        require=_strings("require", require),
+        only=None if only is None else _strings("only", only),
+    )
+    return Formula(_text("the answer", answer), points, bilingual(en, de), variables, definitions, form)
+
+
+def proof(
+    claim: str | Sequence[str],
+    *,
+    model: Chain,
+    points: float,
+    variables: Mapping[str, DomainName] | None = None,
+    definitions: Sequence[str] = (),
+    lemmas: Sequence[str] = (),
+    intermediate: bool = True,
+    en: str | None = None,
+    de: str | None = None,
+) -> Proof:
+    """An exercise that asks for a chain of equal expressions between the two sides of `claim`.
+
+    With several claims, proving any one counts. `model` is your own chain; only `autograder verify` uses it.
+    With `intermediate=False`, writing out a definition is proof enough.
+    """
+    model = model if isinstance(model, str) else _strings("model", model)
+    claims, allowed = _strings("claim", claim), _strings("lemmas", lemmas)
+    return Proof(model, points, bilingual(en, de), variables, definitions, claims, allowed, intermediate)
+
+
+def _text(what: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise AuthorError(f'{what} must be a string such as "1/3", which is exact, not {value!r}')
+    return value
+
+
+def _strings(what: str, values: str | Sequence[str]) -> list[str]:
+    return [_text(what, value) for value in (values if isinstance(values, list | tuple) else [values])]

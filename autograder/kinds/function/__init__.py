@@ -1,0 +1,1 @@
+"""A function or a class, judged by what it gives on each case."""

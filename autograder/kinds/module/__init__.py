@@ -1,0 +1,1 @@
+"""An nn.Module, judged by its outputs under weights that the grader sets."""

@@ -1,0 +1,1 @@
+"""A chain of equalities, judged step by step."""

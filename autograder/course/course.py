@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from autograder.engine import Checks
 
 # What can change a verdict, as opposed to how it is shown or delivered.
-_ENGINE = ("authoring", "checks", "course", "engine", "formulas", "runner", "sandbox", "submissions")
+_ENGINE = ("checks", "course", "engine", "exercises", "formulas", "kinds", "runner", "sandbox", "submissions")
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def test_an_earlier_version_of_the_same_format_is_read(folder):
 
 def test_a_refusal_is_in_the_language_of_the_course(folder, monkeypatch):
     monkeypatch.delenv("AUTOGRADER_LANG")
-    rewrite(folder, format=2)
+    rewrite(folder, format=3)
     with pytest.raises(UsageError, match="Installieren Sie"):
         open_release(folder)
 

@@ -1,5 +1,6 @@
 """sigmagrade: an automated grader for the maths and code of machine-learning courses."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -17,3 +18,8 @@ def __getattr__(name: str) -> Any:
     if name not in _PUBLIC:
         raise AttributeError(f"module 'autograder' has no attribute {name!r}")
     return getattr(import_module(_PUBLIC[name]), name)
+
+
+# The notebook's check must know of cells that failed before it is first called.
+if "IPython" in sys.modules:
+    import_module("autograder.selfcheck.cell_errors").watch_cells()

@@ -28,6 +28,8 @@ class Limits(Settings):
     """For one call of an answer, or one top-level statement. An exercise may set its own."""
     idle_seconds: Seconds = 10
     """The wall-clock backstop: time spent asleep or blocked in one call or statement."""
+    submission_seconds: Seconds = 300
+    """Wall-clock time for one submission in all. What it cuts off goes to review."""
     memory_mb: int = Field(default=1024, ge=64)
     """On top of what the imported libraries take."""
     processes: int = Field(default=32, ge=4)

@@ -90,7 +90,7 @@ def exercise_result(
 def _attempts(check: ExerciseCheck, answer: Answer) -> list[_Attempt]:
     if answer.state != "ready":
         return []
-    return [_Attempt(False), _Attempt(True)] if answer.rebound and check.spec.is_code else [_Attempt(False)]
+    return [_Attempt(False), _Attempt(True)] if answer.redefined and check.spec.is_code else [_Attempt(False)]
 
 
 def _cases_to_run(check: ExerciseCheck, attempt: _Attempt, hidden: bool) -> tuple[int, ...]:
@@ -111,7 +111,7 @@ def _best_score(
 
     def scored(attempt: _Attempt) -> Score:
         seen = [attempt.by_case.get(index, NOT_RUN) for index in range(len(check.spec.all_cases()))]
-        others = answer.rebound if attempt.in_place else ()
+        others = answer.redefined if attempt.in_place else ()
         earlier = {name: score for name, score in context.earlier.items() if name not in others}
         observe = partial(runner.observe, check, in_place=attempt.in_place)
         return check.spec.score(seen, replace(context, earlier=earlier, observe=observe))
@@ -122,7 +122,7 @@ def _best_score(
     best = max(scores, key=lambda score: (score.status == "passed", score.credit, score.status != "error"))
     if len(scores) == 1 or scores[0].status == "passed":
         return best
-    note = say("answer-rebound", names=", ".join(answer.rebound[:5]))
+    note = say("answer-rebound", names=", ".join(answer.redefined[:5]))
     return replace(best, details=[*best.details, note])
 
 

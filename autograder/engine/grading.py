@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Collection
+from functools import partial
 from importlib import import_module
 
-from autograder.checks.exceptions import stop_message
-from autograder.engine.assessing import OUR_FAULT, assess, exercise_result
+from autograder.engine.assessing import OUR_FAULT, exercise_result
 from autograder.engine.checks import Checks
-from autograder.engine.session import Session, StudentStopError
+from autograder.engine.doubts import assess_beyond_doubt
+from autograder.engine.session import Session
 from autograder.results import ExerciseResult, Judgement, Message, Result, Status
 from autograder.sandbox import Launcher
+from autograder.sandbox.base import Deadline
 from autograder.submissions.choosing import NothingToGradeError, choose_program
 from autograder.submissions.model import Submission
 
@@ -24,14 +26,12 @@ def grade(
         return unjudged(checks, submission, "review", submission.refusal, only)
     try:
         program = choose_program(submission.files, [check.id for check in checks.exercises], checks.setup)
-        with Session(checks, program, launcher) as session:
-            exercises, notes = assess(checks, session, only)
+        deadline = Deadline(checks.limits.submission_seconds)
+        sessions = partial(Session, checks, program, launcher, deadline=deadline)
+        exercises, notes = assess_beyond_doubt(checks, sessions, only)
         return assemble(checks, submission, exercises, [*program.notes, *notes], program.file)
     except NothingToGradeError as nothing:
         return unjudged(checks, submission, nothing.status, nothing.message, only)
-    except StudentStopError as error:
-        message = stop_message(error.stop, checks.limits, checks.limits.cpu_seconds)
-        return unjudged(checks, submission, error.stop.status, message, only)
     except Exception:
         log.exception("Grading %r failed", submission.student)
         return unjudged(checks, submission, "grader_error", OUR_FAULT, only)

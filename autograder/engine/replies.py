@@ -2,10 +2,36 @@
 
 from typing import Any, Literal, Protocol
 
+from pydantic import Field
+
 from autograder.checks.observations import Count, Failure, Observation, Stop, Words
 from autograder.checks.protocol import Request
 from autograder.engine.checks import ExerciseCheck
-from autograder.results import Data
+from autograder.results import Data, Frame
+from autograder.runner.stand_ins import DISPLAY_LIBRARIES
+
+
+class Doubt(Data):
+    """Something that an answer may depend on, and that did not run as the student wrote it."""
+
+    cause: Literal["left_out", "stand_in", "stopped", "newer_python", "overtime"]
+    frame: Frame | None = None
+    """The top-level statement."""
+    library: Words = ""
+    python: Words = ""
+    stop: Stop | None = None
+
+    @property
+    def is_shortcut(self) -> bool:
+        """Whether a faithful run may settle it."""
+        return self.cause in ("left_out", "stand_in")
+
+
+class NotLoadedError(Exception):
+    """Nothing is known about any answer."""
+
+    def __init__(self, doubt: Doubt) -> None:
+        self.doubt = doubt
 
 
 class Answer(Data):
@@ -13,12 +39,13 @@ class Answer(Data):
     failure: Failure | None = None
     type_name: Words = ""
     uses: list[str] = []
-    rebound: list[Words] = []
+    redefined: list[Words] = []
     """Those names in `uses` that meant something else at the answer's place in the file than at its end."""
     similar: Words = ""
     """A name that may be a misspelling of a missing answer's."""
     definitions: Count = 0
     source: str = ""
+    doubts: list[Doubt] = Field(default=[], max_length=20)
 
 
 class Loaded(Data):
@@ -27,6 +54,9 @@ class Loaded(Data):
 
 
 class Runner(Protocol):
+    doubts: dict[str, list[Doubt]]
+    """By answer: those from loading it, and from its calls so far."""
+
     def load(self) -> Loaded: ...
 
     def observe(
@@ -34,8 +64,15 @@ class Runner(Protocol):
     ) -> list[Observation]:
         """One observation for each case, given by index or in a request, up to and including one that was stopped.
 
-        With `in_place`, the answer's `rebound` names mean what they did at its place in the file.
+        With `in_place`, the answer's `redefined` names mean what they did at its place in the file.
         """
+
+
+def read_stand_ins(reply: Any) -> list[Doubt]:
+    """The stand-ins that one call used. Only known names are taken, since the case may be a hidden one."""
+    used = reply.get("stand_ins") if isinstance(reply, dict) else None
+    names = {name for name in used if isinstance(name, str)} if isinstance(used, list) else set()
+    return [Doubt(cause="stand_in", library=library) for library in sorted(names & DISPLAY_LIBRARIES)]
 
 
 def read_observation(reply: Any) -> Observation:

@@ -9,15 +9,15 @@ from pydantic import ValidationError
 from autograder.checks.observations import Observation, Stop
 from autograder.checks.protocol import Request
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Loaded, read_observation
+from autograder.engine.replies import Doubt, Loaded, NotLoadedError, read_observation, read_stand_ins
+from autograder.runner.guard import enforced_seconds
 from autograder.sandbox import Child, Launcher, Stopped
+from autograder.sandbox.base import Deadline, OvertimeError
 from autograder.submissions.reading import Program
 from autograder.values import wire
 
 _DONE = wire.dumps({"done": True})
 _START_SECONDS = 60
-_MOST_STATEMENTS = 20_000
-_RESTARTS_BEFORE_ONLY_NEEDED = 3
 _REMEMBERED_REQUESTS = 2000
 _requests: dict[tuple[str, str, tuple[int, ...], bool], bytes] = {}
 
@@ -40,11 +40,23 @@ def _students_fault() -> Iterator[None]:
 
 
 class Session:
-    def __init__(self, checks: Checks, program: Program, launcher: Launcher) -> None:
+    """A faithful one runs every statement, with the real display libraries. See `autograder.engine.doubts`."""
+
+    def __init__(
+        self,
+        checks: Checks,
+        program: Program,
+        launcher: Launcher,
+        faithful: bool = False,
+        deadline: Deadline | None = None,
+    ) -> None:
         self._checks, self._program, self._launcher = checks, program, launcher
+        self._faithful = faithful
+        self._deadline = deadline or Deadline(checks.limits.submission_seconds)
+        self.doubts: dict[str, list[Doubt]] = {}
         self._child: Child | None = None
         self._is_fresh = False
-        self._skip: dict[int, Stop] = {}
+        self._stopped: dict[int, Stop] = {}
         self._running: int | None = None
 
     def __enter__(self) -> Self:
@@ -54,20 +66,28 @@ class Session:
         self._end()
 
     def load(self) -> Loaded:
-        """Starts over without each top-level statement that ends the process."""
+        """Starts over without each top-level statement that ends the process. Raises NotLoadedError."""
         while True:
             self._end()
-            self._child, self._is_fresh, self._running = self._launcher.start(), True, None
-            self._child.receive(_START_SECONDS)
             try:
+                self._deadline.enforce()
+                self._child, self._is_fresh, self._running = self._launcher.start(), True, None
+                self._child.receive(_START_SECONDS)
+                self._child.deadline = self._deadline.started()
                 with _students_fault():
-                    return self._load(self._child)
+                    loaded = self._load(self._child)
+            except OvertimeError:
+                self._end()
+                raise NotLoadedError(Doubt(cause="overtime")) from None
             except StudentStopError as error:
                 self._end()
-                too_often = len(self._skip) > len(self._checks.exercises) + _RESTARTS_BEFORE_ONLY_NEEDED
-                if self._running is None or self._running in self._skip or too_often:
-                    raise
-                self._skip[self._running] = error.stop
+                if self._running is None or self._running in self._stopped:
+                    raise NotLoadedError(Doubt(cause="stopped", stop=error.stop)) from None
+                self._stopped[self._running] = error.stop
+            else:
+                for name, answer in loaded.answers.items():
+                    self._note(name, answer.doubts)
+                return loaded
 
     def observe(
         self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
@@ -78,11 +98,14 @@ class Session:
             if self._child is None:
                 self.load()
             was_fresh, self._is_fresh = self._is_fresh, False
-        except StudentStopError as error:
-            return [Observation(stop=error.stop)]
-        try:
             with _students_fault():
-                self._observe(self._request(check, cases, in_place), check.seconds, count, observations)
+                self._observe(check, self._request(check, cases, in_place), count, observations)
+        except (NotLoadedError, OvertimeError) as error:
+            self._end()
+            self._note(
+                check.id, [error.doubt if isinstance(error, NotLoadedError) else Doubt(cause="overtime")]
+            )
+            return [Observation(stop=Stop(reason="time"))]
         except StudentStopError as error:
             observations[count - 1 :] = []
             observations.append(Observation(stop=error.stop))
@@ -93,6 +116,10 @@ class Session:
                 return self.observe(check, cases, in_place)
         return observations
 
+    def _note(self, answer: str, doubts: list[Doubt]) -> None:
+        known = self.doubts.setdefault(answer, [])
+        known += [doubt for doubt in doubts if doubt not in known]
+
     def _load(self, child: Child) -> Loaded:
         limits = self._checks.limits
         request = {
@@ -101,27 +128,32 @@ class Session:
             "expected": {check.id: check.expects for check in self._checks.exercises},
             "seconds": limits.cpu_seconds,
             "output_limit": limits.output_kb * 1024,
-            "skip": [[index, stop.model_dump()] for index, stop in self._skip.items()],
-            "only_needed": len(self._skip) >= _RESTARTS_BEFORE_ONLY_NEEDED,
+            "stopped": [[index, stop.model_dump()] for index, stop in self._stopped.items()],
+            "faithful": self._faithful,
         }
         child.send(wire.dumps(request))
-        for _ in range(_MOST_STATEMENTS):
-            reply: Any = wire.loads(child.receive(limits.cpu_seconds + self._launcher.grace_seconds))
+        seconds = enforced_seconds(limits.cpu_seconds) + self._launcher.grace_seconds
+        while True:
+            reply: Any = wire.loads(child.receive(seconds))
             match reply:
-                case {"running": int(index)}:
+                case {"running": int() | None as index}:
                     self._running = index
                 case {"limit": limit}:
                     raise StudentStopError(Stop(reason=limit))
                 case _:
                     return Loaded.model_validate(reply)
-        raise StudentStopError(Stop(reason="protocol"))
 
-    def _observe(self, request: bytes, seconds: float, count: int, observations: list[Observation]) -> None:
+    def _observe(
+        self, check: ExerciseCheck, request: bytes, count: int, observations: list[Observation]
+    ) -> None:
         assert self._child is not None
         self._child.send(request)
-        seconds += self._launcher.grace_seconds
+        # The runner may call an answer twice for one case.
+        seconds = 2 * enforced_seconds(check.seconds) + self._launcher.grace_seconds
         for _ in range(count):
-            observations.append(read_observation(wire.loads(self._child.receive(seconds))))
+            reply = wire.loads(self._child.receive(seconds))
+            self._note(check.id, read_stand_ins(reply))
+            observations.append(read_observation(reply))
             if observations[-1].stop:
                 return
         if self._child.receive(seconds) != _DONE:

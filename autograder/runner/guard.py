@@ -15,6 +15,12 @@ from typing import Any
 
 _TICK_SECONDS = 0.05
 _KEPT_CHARACTERS = 600
+_MARGIN = 1.5
+
+
+def enforced_seconds(stated: float) -> float:
+    """When code is really stopped. The same work takes more CPU time on a busy machine, and the probe takes some."""
+    return stated * _MARGIN
 
 
 class OutOfTime(BaseException):
@@ -69,7 +75,7 @@ class Guard:
         self._expired = False
         try:
             try:
-                self._deadline = time.process_time() + seconds
+                self._deadline = time.process_time() + enforced_seconds(seconds)
                 outcome.value = action()
             finally:
                 with self._lock:
@@ -85,7 +91,8 @@ class Guard:
         if output.left < 0 or isinstance(outcome.error, TooMuchOutput):
             outcome.limit = "output"
         elif self._expired:
-            outcome.limit = "time"
+            # Where it was stopped, and what it had printed by then, would differ from run to run.
+            return Outcome(limit="time")
         else:
             outcome.limit = _exhausted_resource(outcome.error)
         return outcome

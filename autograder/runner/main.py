@@ -4,11 +4,13 @@ import sys
 from functools import partial
 from typing import IO, Any
 
-from autograder.runner import failures, patching, surroundings
+from autograder.runner import failures, patching, stand_ins, surroundings
+from autograder.runner.compiling import compile_cells
 from autograder.runner.guard import Guard
 from autograder.runner.loading import Loader
 from autograder.runner.probing import run_probe
-from autograder.runner.rebinding import rebound
+from autograder.runner.rebinding import with_values
+from autograder.runner.reporting import report
 from autograder.values import wire
 
 Reply = dict[str, Any]
@@ -23,17 +25,20 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     if (frame := wire.read_frame(reader)) is None:
         return
     load = wire.loads(frame)
-    surroundings.prepare(load["helpers"])
+    surroundings.prepare(load["helpers"], load["faithful"])
     guard = Guard(load["output_limit"])
-    loader = Loader(load["cells"], load["expected"], guard)
-    for message in loader.run(load["seconds"], load["skip"], load["only_needed"]):
+    loader = Loader(compile_cells(load["cells"]), load["expected"], load["helpers"], guard)
+    for message in loader.run(load["seconds"], load["stopped"], load["faithful"]):
         reply(message)
+        if "limit" in message:
+            return
+    reply(report(loader))
     while (frame := wire.read_frame(reader)) is not None:
         request = wire.loads(frame)
         meanings = loader.in_place.get(request["id"], {}) if request["in_place"] else {}
         for args in request["cases"]:
             surroundings.reset()
-            with rebound(loader.namespace, meanings):
+            with with_values(loader.namespace, meanings):
                 observation = observe(request, args, loader.namespace, guard)
             if failure := observation.get("failure"):
                 failure["cause"] = loader.failure_behind(failure["name"])
@@ -44,8 +49,15 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
 
 
 def observe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any], guard: Guard) -> Reply:
+    stand_ins.take_used()
+    modules = len(sys.modules)
     outcome = guard.run(partial(_probe, request, args, namespace), request["seconds"])
+    # A library that the answer imports only when it is called can be watched only on a second go.
+    if request["forbid"] and len(sys.modules) != modules and outcome.error is None and not outcome.limit:
+        outcome = guard.run(partial(_probe, request, args, namespace), request["seconds"])
     observation = outcome.value if outcome.error is None and not outcome.limit else {}
+    if used := stand_ins.take_used():
+        observation["stand_ins"] = used
     if outcome.printed:
         observation["printed"] = failures.scrubbed(outcome.printed, 600)
     if outcome.limit:
@@ -70,11 +82,5 @@ def _probe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any]) 
 
     if not request["forbid"]:
         return run()
-    # A library that the answer imports only when it is called can be watched only on the second go.
-    for _ in range(2):
-        modules = len(sys.modules)
-        with patching.recording_calls(request["forbid"], namespace) as called:
-            seen = run()
-        if len(sys.modules) == modules:
-            break
-    return {**seen, "forbidden": called}
+    with patching.recording_calls(request["forbid"], namespace) as called:
+        return {**run(), "forbidden": called}

@@ -21,7 +21,7 @@ class History:
 
     def record(self, position: int, bound: Collection[str]) -> None:
         """After the statement at this position has run."""
-        for name in self._values.keys() if "*" in bound else self._values.keys() & bound:
+        for name in self._values.keys() if "*" in bound else [n for n in bound if n in self._values]:
             values, value = self._values[name], self._namespace.get(name, _UNBOUND)
             if value is not _UNBOUND and not (values and values[-1][1] is value):
                 values.append((position, value))
@@ -38,7 +38,8 @@ class History:
 
 
 @contextmanager
-def rebound(namespace: dict[str, Any], values: Mapping[str, Any]) -> Iterator[None]:
+def with_values(namespace: dict[str, Any], values: Mapping[str, Any]) -> Iterator[None]:
+    """Gives these names these values for a while."""
     before = {name: namespace[name] for name in values if name in namespace}
     namespace.update(values)
     try:

@@ -5,18 +5,14 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
-_MAGIC = re.compile(
-    r"\s*(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?{1,2}\s*$|(?:pip3?|conda) +(?:install|list|show)\b)"
-)
-_TIMED = re.compile(r"%time +")
+from autograder.runner.names import bound_names, imported_modules
+from autograder.runner.newer_syntax import parse_as_newer
+from autograder.runner.scanning import Scanner
+
 _FOREIGN_CELL = re.compile(r"\s*%%(?!time|capture|prun)")
-_CONTINUATION = re.compile(r"[\s#)\]}]|$|(?:else|elif|except|finally)\b")
-_INCOMPLETE = re.compile(r"never closed|unterminated triple|unexpected EOF")
-_DEFINITION = re.compile(r"\s*(?:(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]*)?=(?!=))")
-_OPENS_STRING = re.compile(r"""\w+\s*=\s*[rR]?(?:\"{3}|'{3})""")
-_MOST_PIECES_IN_A_STATEMENT = 300
+_DEFINITION = re.compile(r"\s*(?:(?:def|class)\s+(\w+)|(\w+)\s*+(?::[^=\n]*)?=(?!=))")
+_LINE_NUMBER = re.compile(r"(?<=\bline )\d+")
 
 
 @dataclass(frozen=True)
@@ -28,21 +24,28 @@ class Statement:
     node: ast.stmt | None = None
     error: SyntaxError | None = None
     """Set in place of `node`, with the line counted from the top of the cell."""
+    needs_python: str = ""
+    """The later version whose syntax it has. It cannot run then: `node` only shows which names it uses."""
 
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
     def libraries(self) -> set[str]:
-        """The top-level modules that this statement imports, at any depth."""
-        found: set[str] = set()
-        for node in ast.walk(self.node) if self.node else ():
-            if isinstance(node, ast.Import):
-                found.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                found.add(node.module)
-        return {name.partition(".")[0] for name in found}
+        return imported_modules(self.node) if self.node else set()
+
+    @property
+    def alias_of(self) -> str | None:
+        """Where it only gives something a second name: `torch` for `sigmoid = torch.sigmoid`."""
+        value = self.node.value if isinstance(self.node, ast.Assign | ast.AnnAssign) else None
+        while isinstance(value, ast.Attribute):
+            value = value.value
+        return value.id if isinstance(value, ast.Name) else None
 
     @property
     def is_stub(self) -> bool:
@@ -56,6 +59,7 @@ class Statement:
 
 
 def split(source: str, cell: int | None = None) -> list[Statement]:
+    """Takes time in proportion to the length of the source."""
     if _FOREIGN_CELL.match(source):
         return []
     lines = source.split("\n")
@@ -63,9 +67,9 @@ def split(source: str, cell: int | None = None) -> list[Statement]:
         lines = _dedented(lines)
     with warnings.catch_warnings(action="ignore"):
         try:
-            return list(_statements(lines, 0, len(lines), cell))
+            return _parsed(lines, lines, 0, cell)
         except SyntaxError:
-            return list(_salvage(lines, cell))
+            return list(_salvaged(lines, cell))
 
 
 def _dedented(lines: list[str]) -> list[str]:
@@ -75,68 +79,55 @@ def _dedented(lines: list[str]) -> list[str]:
     return [line.removeprefix(indentation) for line in lines]
 
 
-def _statements(lines: list[str], start: int, end: int, cell: int | None) -> Iterator[Statement]:
-    for node in _parse(lines[start:end], start).body:
+def _parsed(code: list[str], lines: list[str], start: int, cell: int | None) -> list[Statement]:
+    """The statements of `code`, which is what Python is to read for the lines from `start` on."""
+    try:
+        module = ast.parse("\n".join(code))
+    except (RecursionError, MemoryError, ValueError) as error:
+        raise SyntaxError(str(error) or "too deeply nested", ("", start + 1, 1, "")) from None
+    except SyntaxError as error:
+        error.lineno = start + min(max(error.lineno or 0, 1), len(code))
+        error.msg = _LINE_NUMBER.sub(lambda number: str(int(number[0]) + start), error.msg)
+        raise
+    statements = []
+    for node in (ast.increment_lineno(module, start) if start else module).body:
         first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
         source = "\n".join(lines[first - 1 : node.end_lineno])
-        yield Statement(cell, first, source, frozenset(_bound_names(node)), node)
+        statements.append(Statement(cell, first, source, frozenset(bound_names(node)), node))
+    return statements
 
 
-def _parse(lines: list[str], offset: int) -> ast.Module:
-    """Only a line that Python refuses can be an IPython magic: `% 2` or `!` may well be inside a string."""
-    lines = [""] * offset + lines
-    while True:
-        try:
-            return ast.parse("\n".join(lines))
-        except (RecursionError, MemoryError, ValueError) as error:
-            raise SyntaxError(str(error) or "too deeply nested", ("", offset + 1, 1, "")) from None
-        except SyntaxError as error:
-            index = (error.lineno or 0) - 1
-            if not (offset <= index < len(lines) and _MAGIC.match(line := lines[index])):
-                raise
-            indentation = line[: len(line) - len(line.lstrip())]
-            lines[index] = _TIMED.sub("", line) if _TIMED.search(line) else indentation + "pass"
-
-
-def _salvage(lines: list[str], cell: int | None) -> Iterator[Statement]:
-    starts = [
-        index
-        for index, line in enumerate(lines)
-        if index == 0 or not (_CONTINUATION.match(line) or lines[index - 1].startswith("@"))
-    ]
-    starts.append(len(lines))
-    piece = 0
-    while piece < len(starts) - 1:
-        start, ends = starts[piece], starts[piece + 1 : piece + _MOST_PIECES_IN_A_STATEMENT]
-        errors: list[SyntaxError] = []
-        for last, end in pairwise([start, *ends]):
-            if errors and _OPENS_STRING.match(lines[last]):
-                break  # the next answer's opening quotes must not close a string that was left open
+def _salvaged(lines: list[str], cell: int | None) -> Iterator[Statement]:
+    scanner, start = Scanner(lines), 0
+    while start < len(lines):
+        whole, shortest = scanner.statement_at(start)
+        for code in [whole, whole[:shortest]] if shortest < len(whole) else [whole]:
             try:
-                yield from _statements(lines, start, end, cell)
-                piece += len(errors)
-                errors = []
+                yield from _parsed(code, lines, start, cell)
                 break
             except SyntaxError as error:
-                errors.append(error)
-                if not _INCOMPLETE.search(error.msg):
+                if newer := parse_as_newer("\n".join(code)):
+                    node, version = newer
+                    source = "\n".join(lines[start : start + len(code)]).strip()
+                    line = start + node.lineno
+                    yield Statement(cell, line, source, frozenset(bound_names(node)), node, None, version)
                     break
-        if errors:
-            yield from _broken(lines, start, ends[0], cell, errors[0])
-        piece += 1
+                if len(code) == shortest:
+                    yield from _broken(code, lines, start, cell, error.with_traceback(None))
+        start += len(code)
 
 
 def _broken(
-    lines: list[str], start: int, end: int, cell: int | None, error: SyntaxError
+    code: list[str], lines: list[str], start: int, cell: int | None, error: SyntaxError
 ) -> Iterator[Statement]:
-    error.lineno = min(max(error.lineno or 0, start + 1), end)
-    if _begins_another_statement(lines[start], lines[error.lineno - 1], error):
+    end, at = start + len(code), (error.lineno or 1) - 1
+    if _begins_another_statement(lines[start], lines[at], error):
         try:
-            yield from _statements(lines, start, error.lineno - 1, cell)
-            start = error.lineno - 1
+            yield from _parsed(code[: at - start], lines, start, cell)
+            start = at
         except SyntaxError:
             pass
-    error.text = lines[error.lineno - 1]
+    error.text = lines[at]
     head = next((line for line in lines[start:end] if line.strip()[:1] not in ("", "#", "@")), "")
     names = [name for name in match.groups() if name] if (match := _DEFINITION.match(head)) else []
     yield Statement(cell, start + 1, "\n".join(lines[start:end]).strip(), frozenset(names), error=error)
@@ -148,22 +139,6 @@ def _begins_another_statement(head: str, line: str, error: SyntaxError) -> bool:
         return error.msg == "unexpected indent"
     is_outdented = error.msg.startswith("unindent")
     return is_outdented and bool(re.match(r"\s+(class\s|def\s+\w+\s*\((?!\s*self\b))", line))
-
-
-def _bound_names(statement: ast.stmt) -> Iterator[str]:
-    pending: list[ast.AST] = [statement]
-    while pending:
-        match node := pending.pop():
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                yield node.name
-            case ast.alias():
-                yield node.asname or node.name.partition(".")[0]
-            case ast.Name(ctx=ast.Store()):
-                yield node.id
-            case ast.Lambda() | ast.comprehension():
-                pass
-            case _:
-                pending.extend(ast.iter_child_nodes(node))
 
 
 def _is_blank(node: ast.expr | None) -> bool:

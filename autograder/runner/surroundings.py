@@ -5,81 +5,32 @@ import linecache
 import random
 import sys
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 import autograder
+from autograder.runner import stand_ins
 from autograder.runner.eager import defer_compiler
-
-DISPLAY_ONLY = frozenset({"matplotlib", "mpl_toolkits", "seaborn", "IPython", "ipywidgets", "tqdm"})
-
-
-class _Inert:
-    """Accepts whatever is done to it. Plots cost time and show nothing here."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return _SPECIAL.get(name, self)
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self
-
-    __getitem__ = __setitem__ = __enter__ = __add__ = __sub__ = __mul__ = __call__
-
-    def __exit__(self, *exception: object) -> None:
-        pass
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter([self])
-
-    def __repr__(self) -> str:
-        return "<not shown>"
-
-
-class _Progress(_Inert):
-    def __init__(self, iterable: Any = (), *args: Any, **kwargs: Any) -> None:
-        self._iterable = iterable
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._iterable)
-
-    write = staticmethod(print)
-
-
-def _subplots(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **options: Any) -> Any:
-    axes = np.empty((nrows, ncols), dtype=object)
-    axes.fill(_Inert())
-    return _Inert(), axes.squeeze()[()] if squeeze else axes
-
-
-_SPECIAL: dict[str, Any] = {
-    "subplots": _subplots,
-    "tqdm": _Progress,
-    "trange": lambda *bounds, **options: _Progress(range(*bounds)),
-}
-
-
-def stand_in(name: str) -> Any:
-    """What a submission gets for this name from a library that only displays."""
-    return _SPECIAL.get(name, _Inert())
+from autograder.runner.stand_ins import DISPLAY_LIBRARIES
 
 
 class _Importer:
-    """Serves the student's helper files, and inert stand-ins for libraries that only display."""
+    """Serves the student's helper files, and stand-ins for the libraries that are replaced."""
 
-    def __init__(self, helpers: Mapping[str, str]) -> None:
-        self._helpers = helpers
+    def __init__(self, helpers: Mapping[str, str], replaced: frozenset[str]) -> None:
+        self._helpers, self._replaced = helpers, replaced
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         # As in Python, a folder without __init__.py yields to an installed package of its name.
         is_folder = any(helper.startswith(f"{name}.") for helper in self._helpers)
         is_own = name in self._helpers or (is_folder and not PathFinder.find_spec(name, path))
-        if is_own or name.partition(".")[0] in DISPLAY_ONLY:
+        if is_own or name.partition(".")[0] in self._replaced:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return None
 
@@ -94,26 +45,27 @@ class _Importer:
             name = f"<helper {module.__name__.replace('.', '/')}.py>"
             remember_source(name, source)
             exec(compile(source, name, "exec"), vars(module))
-        elif module.__name__.partition(".")[0] in DISPLAY_ONLY:
-            vars(module)["__getattr__"] = _Inert().__getattr__
+        elif module.__name__.partition(".")[0] in self._replaced:
+            vars(module)["__getattr__"] = partial(stand_ins.member, module.__name__)
 
 
 def remember_source(name: str, source: str) -> None:
     linecache.cache[name] = (len(source), None, [line + "\n" for line in source.split("\n")], name)
 
 
-def prepare(helpers: Mapping[str, str]) -> None:
-    """Once, in a process that exists only to run a submission."""
+def prepare(helpers: Mapping[str, str], faithful: bool) -> None:
+    """Once, in a process that exists only to run a submission. A faithful one replaces only what is not installed."""
+    replaced = frozenset(library for library in DISPLAY_LIBRARIES if not (faithful and find_spec(library)))
     # Going through the names makes a fork copy each page that holds one.
-    if any(library in sys.modules for library in DISPLAY_ONLY):
-        for name in [name for name in sys.modules if name.partition(".")[0] in DISPLAY_ONLY]:
+    if any(library in sys.modules for library in replaced):
+        for name in [name for name in sys.modules if name.partition(".")[0] in replaced]:
             del sys.modules[name]
-    sys.meta_path.insert(0, _Importer(helpers))
+    sys.meta_path.insert(0, _Importer(helpers, replaced))
     defer_compiler()
-    sys.breakpointhook = _Inert()
+    sys.breakpointhook = stand_ins.do_nothing
     sys.argv = ["submission"]
-    vars(builtins).update(display=_Inert(), get_ipython=_Inert())
-    vars(autograder)["check"] = _Inert()
+    vars(builtins).update(display=stand_ins.do_nothing, get_ipython=stand_ins.StandIn(None))
+    vars(autograder)["check"] = stand_ins.do_nothing
     # An unseeded np.random.default_rng() draws its seed here.
     vars(np.random.bit_generator)["randbits"] = random.getrandbits
     reset()

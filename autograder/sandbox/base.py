@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import signal
+import time
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -49,10 +51,31 @@ class LauncherError(RuntimeError):
     """The launcher itself failed. No student is to blame."""
 
 
+class OvertimeError(Exception):
+    """A submission has used up its time as a whole. That says nothing about the code that was running."""
+
+
+class Deadline:
+    """The wall-clock time that all of one submission's children may take."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._end = seconds, math.inf
+
+    def started(self) -> Self:
+        """The time runs from the first call, so that waiting for the launcher does not count."""
+        self._end = min(self._end, time.monotonic() + self._seconds)
+        return self
+
+    def enforce(self) -> None:
+        if time.monotonic() > self._end:
+            raise OvertimeError
+
+
 class Child(ABC):
     """One process that runs student code, with all that it starts. For use by one thread at a time."""
 
     def __init__(self, limits: Limits) -> None:
+        self.deadline = Deadline(math.inf)
         self._limits = limits
         self._received = bytearray()
         self._stopped: Stopped | None = None
@@ -68,7 +91,7 @@ class Child(ABC):
             raise
 
     def receive(self, cpu_seconds: float) -> bytes:
-        """The next frame, for which the child may use `cpu_seconds` from now on."""
+        """The next frame, for which the child may use `cpu_seconds` from now on. May raise OvertimeError."""
         self._require_running()
         stopwatch = self._stopwatch(cpu_seconds)
         try:
@@ -111,6 +134,7 @@ class Child(ABC):
     def _enforce(self, stopwatch: Stopwatch) -> None:
         if reason := stopwatch.exceeded():
             raise Stopped(reason)
+        self.deadline.enforce()
 
     def _stop(self, stopped: Stopped) -> None:
         self._stopped = stopped

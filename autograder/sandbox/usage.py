@@ -2,25 +2,15 @@
 
 import os
 import stat
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
 from typing import Literal
 
-try:
-    import psutil
-except ImportError:
-    # On Linux psutil imports `resource`, but only for rlimits, which the self-check must do without.
-    sys.modules["resource"] = ModuleType("resource")
-    try:
-        import psutil
-    finally:
-        del sys.modules["resource"]
+import psutil
 
 LOOK_SECONDS = 0.05
 FIRST_LOOK_SECONDS = 0.01

@@ -11,8 +11,8 @@ from pathlib import Path
 from autograder.engine import Checks, grade, unjudged, warm_up
 from autograder.report.text import localise
 from autograder.results import Message, Result, say
+from autograder.runner.stand_ins import DISPLAY_LIBRARIES
 from autograder.runner.statements import split
-from autograder.runner.surroundings import DISPLAY_ONLY
 from autograder.sandbox import Launcher
 from autograder.selfcheck.release import Release, refusal
 from autograder.submissions.archive import is_litter
@@ -114,7 +114,7 @@ def _imported(cells: list[Cell], helpers: Mapping[str, str]) -> set[str]:
 def _advice_on_imports(program: Program, libraries: list[str]) -> Iterator[Message]:
     """What would make this computer and the grader's differ."""
     provided = list(dict.fromkeys(library.partition(".")[0] for library in libraries))
-    everywhere = {"autograder", *DISPLAY_ONLY, *sys.stdlib_module_names}
+    everywhere = {"autograder", *DISPLAY_LIBRARIES, *sys.stdlib_module_names}
     for name in sorted(_imported(program.cells, program.helpers)):
         if name in program.helpers:
             yield say("check-helper", "hint", file=f"{name}.py")

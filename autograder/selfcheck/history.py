@@ -7,30 +7,45 @@ import re
 import textwrap
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from autograder.results import Message, say
-from autograder.runner import answers
+from autograder.runner import answers, failures
 from autograder.runner.statements import Statement, split
+from autograder.selfcheck import cell_errors
 from autograder.submissions.reading import Cell, UnreadableError, read_program
 
 
 def bindings(name: str, namespace: dict[str, Any]) -> list[Statement]:
     """The statements for this name that IPython was given, oldest first. Outside IPython there are none."""
+    return [s for _, statements in _cells_binding(name, namespace) for s in statements if name in s.binds]
+
+
+def failure_of_last_cell(name: str, namespace: dict[str, Any]) -> tuple[failures.Failure, bool] | None:
+    """The error that kept the latest cell for this name from binding it, and whether the answer itself has it."""
+    for number, statements in _cells_binding(name, namespace)[-1:]:
+        own = [statement for statement in statements if name in statement.binds][-1]
+        error = cell_errors.by_cell.get(number)
+        if error and error.identities.get(name) != (id(namespace[name]) if name in namespace else None):
+            return (
+                None  # It has been bound since, in a way that the history does not show, as under `%%time`.
+            )
+        # With a syntax error anywhere in it, none of a cell has run.
+        if syntax_error := own.error or next((s.error for s in statements if s.error), None):
+            return failures.describe_syntax_error(syntax_error, None), own.error is not None
+        if error and own.node and error.line <= (own.node.end_lineno or own.line):
+            is_attempt = error.failure["type"] != "NotImplementedError"
+            return (error.failure, error.line >= own.line) if is_attempt else None
+    return None
+
+
+def _cells_binding(name: str, namespace: dict[str, Any]) -> list[tuple[int, list[Statement]]]:
+    """Each with its number in IPython's history, and all its statements."""
     history = namespace.get("_ih")
-    cells = (
-        [cell for cell in history if isinstance(cell, str) and name in cell]
-        if isinstance(history, list)
-        else []
-    )
-    # With a syntax error anywhere in it, none of a cell has run.
-    return [
-        statement
-        for statements in (split(cell) for cell in cells)
-        for statement in [broken for broken in statements if broken.error] or statements
-        if name in statement.binds
-    ]
+    numbered = enumerate(history if isinstance(history, list) else [])
+    cells = [(number, split(cell)) for number, cell in numbered if isinstance(cell, str) and name in cell]
+    return [(number, statements) for number, statements in cells if any(name in s.binds for s in statements)]
 
 
 def reusing_line(name: str, expects: str, namespace: dict[str, Any]) -> str | None:
@@ -40,7 +55,8 @@ def reusing_line(name: str, expects: str, namespace: dict[str, Any]) -> str | No
         return None
     if (last := statements[-1]).is_stub or _is_attempt(last, expects):
         return None
-    is_imported = last.is_import and _is_foreign(namespace[name], namespace)
+    is_alias = isinstance(namespace.get(last.alias_of or ""), ModuleType) and callable(namespace[name])
+    is_imported = (last.is_import or is_alias) and _is_foreign(namespace[name], namespace)
     if answers.rank(namespace[name], expects) == answers.EXPECTED_KIND and not is_imported:
         return None
     return next((line.strip() for line in last.source.split("\n") if name in line), "")[:200]

@@ -6,17 +6,18 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.runner.patching import replaced
-from autograder.runner.surroundings import DISPLAY_ONLY, stand_in
+from autograder.runner.stand_ins import do_nothing, replacing
+from autograder.selfcheck.cell_errors import running_shell
 
 
 @contextmanager
-def borrowed(namespace: dict[str, Any]) -> Iterator[None]:
+def borrowed(namespace: dict[str, Any], faithful: bool) -> Iterator[None]:
+    """As in grading, display libraries are replaced unless the run is faithful."""
     with ExitStack() as undo:
         undo.enter_context(warnings.catch_warnings())
         undo.enter_context(np.errstate(**np.geterr()))
@@ -24,13 +25,13 @@ def borrowed(namespace: dict[str, Any]) -> Iterator[None]:
         undo.callback(np.random.set_state, np.random.get_state(legacy=False))
         undo.enter_context(replaced(np.random.bit_generator, "randbits", random.getrandbits))
         undo.enter_context(replaced(builtins, "input", _no_keyboard))
-        undo.enter_context(replaced(builtins, "display", stand_in("display")))
-        undo.enter_context(replaced(sys, "breakpointhook", stand_in("breakpointhook")))
+        undo.enter_context(replaced(builtins, "display", do_nothing))
+        undo.enter_context(replaced(sys, "breakpointhook", do_nothing))
         undo.callback(_restore_names, namespace, dict(namespace))
         # IPython's own would end the kernel.
         namespace.update({n: sys.exit for n in ("exit", "quit") if hasattr(namespace.get(n), "set_ip")})
         _borrow_torch(undo)
-        _hide_displays(namespace, undo)
+        _hide_displays(namespace, undo, faithful)
         yield
 
 
@@ -62,19 +63,16 @@ def _unseed_torch() -> None:
         torch.default_generator.seed()
 
 
-def _hide_displays(namespace: dict[str, Any], undo: ExitStack) -> None:
+def _hide_displays(namespace: dict[str, Any], undo: ExitStack, faithful: bool) -> None:
     """An answer is called many times. Its plots and progress bars would cost time and bury the feedback."""
-    for name, value in list(namespace.items()):
-        if type(value) is ModuleType and value.__name__.partition(".")[0] in DISPLAY_ONLY:
-            namespace[name] = stand_in("module")
-        elif issubclass(type(value), FunctionType | type):
-            library = str(value.__module__).partition(".")[0]
-            if library == "tqdm":
-                namespace[name] = stand_in("trange" if "range" in value.__name__ else "tqdm")
-            elif library in DISPLAY_ONLY:
-                namespace[name] = stand_in(value.__name__)
+    for name, value in [] if faithful else list(namespace.items()):
+        if (stand_in := replacing(value)) is not None:
+            namespace[name] = stand_in
+    # What the real libraries would still show, such as a progress bar's widget.
+    if shell := running_shell():
+        undo.enter_context(replaced(shell.display_pub, "publish", do_nothing))
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        undo.enter_context(replaced(pyplot, "show", stand_in("show")))
+        undo.enter_context(replaced(pyplot, "show", do_nothing))
     undo.callback(_close_other_figures, pyplot.get_fignums() if pyplot else [])
 
 

@@ -12,6 +12,7 @@ from autograder.errors import UsageError
 from autograder.report.html import environment
 from autograder.results import say
 from autograder.selfcheck import terminal
+from autograder.selfcheck.cell_errors import running_shell
 from autograder.selfcheck.history import notebook_path
 from autograder.selfcheck.live import check_live
 from autograder.selfcheck.release import open_release, refusal
@@ -37,13 +38,12 @@ def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str |
         return
     result = check_live(release.checks, name, namespace)
     text = terminal.exercise_text(result, release.language)
-    ipython = sys.modules.get("IPython")
-    if ipython is None or ipython.get_ipython() is None:
+    if running_shell() is None:
         terminal.echo(text)
         return
     template = environment("autograder.selfcheck").get_template("cell.html")
     html = template.render(exercise=result, language=release.language)
-    ipython.display.display({"text/html": html, "text/plain": click.unstyle(text)}, raw=True)
+    sys.modules["IPython"].display.display({"text/html": html, "text/plain": click.unstyle(text)}, raw=True)
 
 
 def _folder(namespace: dict[str, Any]) -> Path:

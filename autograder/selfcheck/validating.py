@@ -11,6 +11,7 @@ from pathlib import Path
 
 from autograder.report.text import message_text
 from autograder.results import ExerciseResult, Result, say
+from autograder.selfcheck.cell_errors import running_shell
 from autograder.selfcheck.files import check_file, code_files
 from autograder.selfcheck.launching import HeadStart
 from autograder.selfcheck.release import Release, open_release
@@ -44,7 +45,7 @@ def _result(folder: Path, language: str, notebook: Path | None) -> Result:
 
 def _running_notebook(release: Release) -> Path | None:
     """nbgrader does not tell the kernel. It is the one that holds the most of the cells run so far."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = running_shell()
     run = {cell.strip() for cell in shell.history_manager.input_hist_raw} if shell else set()
     shared = {}
     for path in code_files(release.folder):

@@ -22,6 +22,8 @@ class Cell:
     number: int | None
     """Counts all of a notebook's cells from 1. A script is one cell without a number."""
     source: str
+    is_retyped: bool = False
+    """It is no code cell, so its answers yield to those in code cells."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def read_program(file: str, content: bytes, answers: Collection[str], setup: dic
     code = [Cell(number, cell.text) for number, cell in numbered if cell.cell_type == "code"]
     for number, cell in numbered:
         if cell.cell_type != "code" and _holds_lost_answer(cell.text, answers, code):
-            code.append(Cell(number, cell.text))
+            code.append(Cell(number, cell.text, is_retyped=True))
             notes.append(say("file-retyped-cell", "hint", cell=number))
     code.sort(key=lambda cell: cell.number or 0)
     ids = {cell.id for cell in cells if isinstance(cell.id, str) and cell.cell_type == "code"}

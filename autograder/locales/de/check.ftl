@@ -24,3 +24,4 @@ check-reused-on-purpose = Falls diese Zeile Ihre Antwort sein soll, starten Sie 
 check-reused-somewhere = Der Name `{ $name }` steht für einen Wert vom Typ `{ $type }`. Falls Sie ihn für etwas anderes wiederverwendet haben, wählen Sie dort einen anderen Namen und führen Sie die Zelle mit Ihrer Antwort erneut aus.
 check-saved-lacks = Diese Antwort verwendet `{ $name }`, das in Ihrem gespeicherten Notebook nicht definiert ist. Die Bewertung führt das gespeicherte Notebook neu aus: Schreiben Sie die Definition in eine Zelle und speichern Sie.
 check-saved-later = Ihr gespeichertes Notebook definiert `{ $name }` weiter unten noch einmal, in Zelle { $cell }. Bewertet wird diese Definition, nicht die hier geprüfte.
+check-cell-failed = Die Zelle mit `{ $name }` ist beim letzten Ausführen fehlgeschlagen, daher kennt Python diese Antwort nicht. Beheben Sie den Fehler und führen Sie die Zelle erneut aus:

@@ -24,3 +24,4 @@ check-reused-on-purpose = If that line is meant to be your answer, restart the k
 check-reused-somewhere = The name `{ $name }` holds a value of type `{ $type }`. If you have reused it for something else, choose another name there, and run your answer's cell again.
 check-saved-lacks = This answer uses `{ $name }`, which your saved notebook does not define. Grading runs the saved notebook afresh: put the definition in a cell, and save.
 check-saved-later = Your saved notebook defines `{ $name }` again further down, in cell { $cell }. Grading takes that one, not the one that was checked here.
+check-cell-failed = The cell with `{ $name }` failed when you last ran it, so Python does not have that answer. Mend the error, and run the cell again:

@@ -5,6 +5,9 @@ import select
 import signal
 import sys
 
+# Its Linux half needs `resource`, as its Windows half does not.
+import psutil  # noqa: F401
+
 # os.register_at_fork stays, since PyTorch goes by the name of the platform in calling it.
 for module, names in [
     (os, "fork forkpty killpg setsid getpgid geteuid sched_getaffinity mkfifo"),

@@ -1,0 +1,76 @@
+"""Takes no points from an answer that may depend on something which did not run as the student wrote it.
+
+The first run is fast: it leaves out the statements that no answer plainly needs, and replaces display libraries.
+An exercise that loses points there, and may depend on either, is assessed again in a faithful run, which counts.
+If doubts remain, it is left to a person.
+"""
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+
+from autograder.checks.exceptions import stop_message
+from autograder.config import Limits
+from autograder.engine.assessing import assess, exercise_result
+from autograder.engine.checks import Checks, ExerciseCheck
+from autograder.engine.replies import Doubt, NotLoadedError, Runner
+from autograder.results import Detail, ExerciseResult, Judgement, Message, Traceback, say
+
+OpenRunner = Callable[[bool], AbstractContextManager[Runner]]
+"""Gives a runner for the submission: a faithful one if it is passed True."""
+
+
+def assess_beyond_doubt(
+    checks: Checks, open_runner: OpenRunner, only: Collection[str] | None = None
+) -> tuple[list[ExerciseResult], list[Message]]:
+    """The result of each exercise, or of those in `only`, and the notes on the file as a whole."""
+    asked = [check for check in checks.exercises if only is None or check.id in only]
+    found, notes = _assess(checks, open_runner, asked, faithful=False)
+    if again := [check for check in asked if any(doubt.is_shortcut for doubt in found[check.id][1])]:
+        found |= _assess(checks, open_runner, again, faithful=True)[0]
+    results = [_for_review(*entry, checks.limits) if entry[1] else entry[0] for entry in found.values()]
+    if any(result.status != "missing" for result in results):
+        notes = [note for note in notes if note.key != "file-no-answers"]
+    return results, notes
+
+
+def _assess(
+    checks: Checks, open_runner: OpenRunner, asked: list[ExerciseCheck], faithful: bool
+) -> tuple[dict[str, tuple[ExerciseResult, list[Doubt]]], list[Message]]:
+    """Each result, with the doubts about the points that it takes."""
+    with open_runner(faithful) as runner:
+        try:
+            results, notes = assess(checks, runner, [check.id for check in asked])
+        except NotLoadedError as error:
+            unknown = Judgement(status="review")
+            return {check.id: (exercise_result(check, unknown), [error.doubt]) for check in asked}, []
+    found = {}
+    for check, result in zip(asked, results, strict=True):
+        names = () if result.status in ("passed", "grader_error") else (check.id, *check.spec.uses)
+        found[check.id] = result, [doubt for name in names for doubt in runner.doubts.get(name, ())]
+    return found, notes
+
+
+def _for_review(result: ExerciseResult, doubts: list[Doubt], limits: Limits) -> ExerciseResult:
+    """It keeps the points that it has earned. What was seen of it may help the tutor, unless it was cut off."""
+    details: list[Detail] = []
+    for doubt in doubts:
+        details += [detail for detail in _cause(doubt, limits) if detail not in details]
+    if result.status not in ("missing", "review") and all(doubt.cause != "overtime" for doubt in doubts):
+        details += [say("doubt-without"), *result.details]
+    return result.model_copy(
+        update={"status": "review", "mistake": None, "behaviour": None, "details": details}
+    )
+
+
+def _cause(doubt: Doubt, limits: Limits) -> list[Detail]:
+    stop = [stop_message(doubt.stop, limits, limits.cpu_seconds)] if doubt.stop else []
+    if doubt.cause == "overtime":
+        return [say("doubt-overtime", "hint", limit=limits.submission_seconds)]
+    if doubt.cause == "stand_in":
+        return [say("doubt-library", "hint", library=doubt.library)]
+    if doubt.frame is None:
+        return [say("doubt-not-loaded", "hint"), *stop]
+    statement = Traceback(frames=[doubt.frame.model_copy(update={"code": doubt.frame.code[:200]})], error="")
+    if doubt.cause == "newer_python":
+        return [say("doubt-python", "hint", needed=doubt.python), statement]
+    return [say("doubt-statement", "hint"), statement, *stop]

@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from autograder.runner.effects import ANY_NAME, ARGUMENTS, ATTRIBUTES, SETTINGS, Effects, effects_of
+from autograder.runner.names import bound_names
 from autograder.runner.statements import Statement
 
 _HELPERS = "<the student's other files>"
@@ -185,7 +186,9 @@ def _imported_names(statements: Sequence[Statement], helpers: Collection[str]) -
     for statement in statements:
         libraries = statement.libraries if statement.is_import else set()
         if libraries and libraries.isdisjoint(helpers):
-            imported.update(dict.fromkeys(statement.binds, max(libraries)))
+            for alias in getattr(statement.node, "names", ()):
+                module = getattr(statement.node, "module", alias.name)
+                imported.update(dict.fromkeys(bound_names(alias), module.partition(".")[0]))
         else:
             others |= statement.binds
     return {name: library for name, library in imported.items() if name not in others}

@@ -18,12 +18,15 @@ from typing import Any
 
 import click
 
-from autograder import compare_formulas, wire
+from autograder import compare_formulas
+from autograder.engine.explaining import explained
 from autograder.exercises.base import Seeds
-from autograder.formulas.judge import judge_formula, judge_proof
-from autograder.kinds.formula.declare import Formula, Proof
-from autograder.kinds.formula.probe import describe
+from autograder.formulas.describing import describe
+from autograder.kinds.formula.declare import WrittenExercise
+from autograder.kinds.formula.score import score_formula
+from autograder.kinds.proof.score import score_proof
 from autograder.results import Judgement
+from autograder.values import wire
 
 Row = dict[str, Any]
 REFERENCE = Path(__file__).parents[1] / "reference" / "logistic_regression"
@@ -109,6 +112,10 @@ def pairs_meet_targets(path: Path, peer: bool) -> bool:
     return not accepted and right >= peer_right and median <= peer_median
 
 
+def judge(spec: Any, described: object) -> Judgement:
+    return explained("", (score_proof if spec.kind == "proof" else score_formula)(spec, described))
+
+
 def first_false_step(judgement: Judgement) -> int | None:
     marks = [link.mark for detail in judgement.details if detail.kind == "chain" for link in detail.links]
     return marks.index("false") if "false" in marks else None
@@ -118,20 +125,19 @@ def answers_meet_targets(path: Path) -> bool:
     specs = {}
     for file in ("part1_formulas.py", "part2_proofs.py"):
         for name, exercise in runpy.run_path(str(REFERENCE / file)).items():
-            if isinstance(exercise, Formula | Proof):
+            if isinstance(exercise, WrittenExercise):
                 exercise.id = name
                 specs[name] = [exercise.freeze(Seeds(0, hidden)) for hidden in (1, None)]
     rows = [row for row in read_rows(path) if row["exercise"] in specs]
     faults = dict.fromkeys(("right refused", "wrong accepted", "false step missed", "self-check differs"), 0)
     times: dict[str, list[float]] = {name: [] for name in specs}
     for secret, _ in specs.values():  # A spec is prepared once for a whole class, so that is not timed.
-        (judge_proof if secret.kind == "proof" else judge_formula)(secret, ["text", "0"])
+        judge(secret, ["text", "0"])
     for row in rows:
         namespace: Row = {}
         exec(row["code"], namespace)
         described = wire.loads(wire.dumps(describe(namespace[row["exercise"]])))
         secret, released = specs[row["exercise"]]
-        judge: Any = judge_proof if secret.kind == "proof" else judge_formula
         start = time.thread_time()
         graded = judge(secret, described)
         times[row["exercise"]].append(1000 * (time.thread_time() - start))

@@ -1,9 +1,9 @@
-"""Reading and comparing formulas, and judging formula and proof exercises. See docs/formulas.md."""
+"""Reading and comparing formulas: a library that knows no exercise. See docs/formulas.md."""
 
 from importlib import import_module
 from typing import Any
 
-# Resolved on first use, so that loading a spec does not load the arithmetic.
+# Resolved on first use, so that the runner, which only describes an answer, does not load the arithmetic.
 _PUBLIC = {"compare_formulas": "compare", "Verdict": "compare", "ReadError": "errors"}
 __all__ = ["ReadError", "Verdict", "compare_formulas"]
 

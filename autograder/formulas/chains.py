@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from autograder.formulas.answers import Written
+from autograder.formulas.described import Written
+from autograder.formulas.describing import MAX_STEPS, MAX_TEXT
 from autograder.formulas.errors import ReadError
+from autograder.formulas.normal_forms import reordered
 from autograder.formulas.reading import read
 from autograder.formulas.remarks import split_remark, without_labels
-from autograder.formulas.shapes import reordered
 from autograder.formulas.tokens import GROUP, check_backslashes, plain
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary
-from autograder.kinds.formula.probe import MAX_STEPS, MAX_TEXT
 
 _EQUALS = re.compile(
     rf"\\(?:overset|underset|stackrel)\s*{GROUP}\s*(?:\{{\s*=\s*\}}|=)"

@@ -4,10 +4,12 @@ import runpy
 from functools import cache
 from pathlib import Path
 
+from autograder.engine.explaining import UNEXPLAINED, explained
 from autograder.exercises.base import Seeds
-from autograder.formulas.judge import judge_formula, judge_proof
-from autograder.kinds.formula.declare import Formula, Proof
-from autograder.kinds.formula.probe import describe
+from autograder.formulas.describing import describe
+from autograder.kinds.formula.declare import WrittenExercise
+from autograder.kinds.formula.score import score_formula
+from autograder.kinds.proof.score import score_proof
 from autograder.values import wire
 
 REFERENCE = Path(__file__).parents[2] / "reference" / "logistic_regression"
@@ -19,7 +21,7 @@ def exercises():
     found = {}
     for file in ("part1_formulas.py", "part2_proofs.py"):
         for name, exercise in runpy.run_path(str(REFERENCE / file)).items():
-            if isinstance(exercise, Formula | Proof):
+            if isinstance(exercise, WrittenExercise):
                 exercise.id = name
                 found[name] = exercise
     return found
@@ -32,7 +34,9 @@ def spec_of(exercise, seeds=GRADING):
 
 def judge_described(exercise, described, seeds=GRADING):
     spec = spec_of(exercise, seeds)
-    return (judge_proof if spec.kind == "proof" else judge_formula)(spec, described)
+    judgement = explained("", (score_proof if spec.kind == "proof" else score_formula)(spec, described))
+    assert UNEXPLAINED not in judgement.details
+    return judgement
 
 
 def judge(exercise, answer):

@@ -11,8 +11,9 @@ import pytest
 
 from autograder.errors import AuthorError
 from autograder.exercises.base import Seeds
-from autograder.kinds.formula.declare import formula, proof
+from autograder.kinds.formula.declare import formula
 from autograder.kinds.formula.probe import rank
+from autograder.kinds.proof.declare import proof
 from autograder.results import LANGUAGES
 from tests.formulas.course import GRADING, RELEASE, exercises, judge, spec_of
 
@@ -122,7 +123,11 @@ def test_an_author_s_slip_is_named(declare, complaint):
 
 
 def test_every_message_exists_in_both_languages():
-    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "autograder/formulas").glob("*.py"))
+    source = "".join(
+        path.read_text(encoding="utf-8")
+        for folder in ("formulas", "kinds/formula", "kinds/proof")
+        for path in (ROOT / "autograder" / folder).rglob("*.py")
+    )
     used = set(re.findall(r'"((?:formula|proof)-[a-z-]+)"', source))
     used |= {f"formula-{problem}" for problem in re.findall(r'(?:ReadError|fail)\(\s*"([a-z-]+)"', source)}
     defined = [

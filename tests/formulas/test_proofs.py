@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import sympy as sp
 
-from autograder.kinds.formula.declare import proof
+from autograder.kinds.proof.declare import proof
 from tests.formulas.course import judge, keys, marks
 
 A, B, C, D, E = "σ(-x)", "1/(1+e^x)", "e^-x/(1+e^-x)", "1 - 1/(1+e^-x)", "1 - σ(x)"

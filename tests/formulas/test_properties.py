@@ -9,16 +9,17 @@ import pytest
 import sympy as sp
 from latex2mathml.converter import convert
 
-from autograder import compare_formulas, wire
+from autograder import compare_formulas
 from autograder.formulas import ReadError, tree
-from autograder.formulas.answers import formula_from
 from autograder.formulas.compare import compare
+from autograder.formulas.described import formula_from
+from autograder.formulas.describing import describe
 from autograder.formulas.exact import proves
 from autograder.formulas.printing import latex, text
 from autograder.formulas.space import space_of
 from autograder.i18n import translate
-from autograder.kinds.formula.probe import describe
 from autograder.results import LANGUAGES
+from autograder.values import wire
 from tests.formulas.course import exercises, judge_described
 
 ROUNDS = int(os.environ.get("FORMULA_FUZZ_ROUNDS", 150))

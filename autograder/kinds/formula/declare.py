@@ -1,4 +1,4 @@
-"""Exercises whose answer is a formula, a value or a proof. See docs/formulas.md."""
+"""Exercises whose answer is a formula or a value. See docs/formulas.md."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,13 +8,14 @@ from autograder.exercises.base import Exercise, Sample, Seeds, bilingual
 from autograder.formulas.domains import DomainName, domain_text
 from autograder.i18n import translate
 from autograder.kinds.formula.spec import Form, FormulaSpec
-from autograder.kinds.proof.spec import ProofSpec
 from autograder.results import Language, Text
 
 Chain = str | Sequence[str]
 
 
-class _Written(Exercise):
+class WrittenExercise(Exercise):
+    """What formula and proof exercises share."""
+
     def __init__(
         self,
         answer: Chain,
@@ -28,7 +29,7 @@ class _Written(Exercise):
             raise AuthorError(f'variables must be like {{"x": "real"}}, not {variables!r}')
         self.answer = answer
         self.variables = {name: domain_text(domain) for name, domain in (variables or {}).items()}
-        self.definitions = _strings("definitions", definitions)
+        self.definitions = formula_texts("definitions", definitions)
         self._others: list[tuple[Sample, Chain]] = []
 
     def alternative(self, answer: Chain, name: str = "") -> None:
@@ -53,7 +54,7 @@ class _Written(Exercise):
             raise AuthorError(f"{self.id}: {error}") from error
 
 
-class Formula(_Written):
+class Formula(WrittenExercise):
     def __init__(
         self,
         answer: str,
@@ -71,14 +72,14 @@ class Formula(_Written):
         """A wrong answer with its own hint. It is recognised by its value, in any form."""
         if name in self._mistakes or not (hint := bilingual(en, de)):
             raise AuthorError(f"the mistake {name!r} needs a name of its own and a hint: en= or de=")
-        self._mistakes[name] = (_text("a mistake", answer), hint)
+        self._mistakes[name] = (formula_text("a mistake", answer), hint)
         self._others.append((Sample("mistake", name, ""), answer))
 
     def stub(self, language: Language) -> str:
         return f'{self.id} = r""  # {translate("formula-stub", language)}\n'
 
     def freeze(self, seeds: Seeds) -> FormulaSpec:
-        from autograder.formulas.freezing import freeze_formula
+        from autograder.kinds.formula.freezing import freeze_formula
 
         with self._blaming_the_author():
             return freeze_formula(
@@ -90,31 +91,6 @@ class Formula(_Written):
                 mistakes=self._mistakes,
                 release=seeds.hidden is None,
             )
-
-
-class Proof(_Written):
-    def __init__(
-        self,
-        model: Chain,
-        points: float,
-        text: Text,
-        variables: Mapping[str, DomainName] | None,
-        definitions: Sequence[str],
-        claims: list[str],
-        lemmas: list[str],
-        intermediate: bool,
-    ) -> None:
-        super().__init__(model, points, text, variables, definitions)
-        self.claims, self.lemmas, self.intermediate = claims, lemmas, intermediate
-
-    def stub(self, language: Language) -> str:
-        return f'# {translate("proof-stub", language)}\n{self.id} = r"""\n\n"""\n'
-
-    def freeze(self, seeds: Seeds) -> ProofSpec:
-        from autograder.formulas.freezing import freeze_proof
-
-        with self._blaming_the_author():
-            return freeze_proof(self.claims, self.variables, self.definitions, self.lemmas, self.intermediate)
 
 
 def formula(
@@ -135,40 +111,20 @@ def formula(
     arithmetic, so `only=[]` asks for numbers and arithmetic alone.
     """
     form = Form(
-        forbid=_strings("forbid", forbid),
-        require=_strings("require", require),
-        only=None if only is None else _strings("only", only),
+        forbid=formula_texts("forbid", forbid),
+        require=formula_texts("require", require),
+        only=None if only is None else formula_texts("only", only),
     )
-    return Formula(_text("the answer", answer), points, bilingual(en, de), variables, definitions, form)
+    return Formula(
+        formula_text("the answer", answer), points, bilingual(en, de), variables, definitions, form
+    )
 
 
-def proof(
-    claim: str | Sequence[str],
-    *,
-    model: Chain,
-    points: float,
-    variables: Mapping[str, DomainName] | None = None,
-    definitions: Sequence[str] = (),
-    lemmas: Sequence[str] = (),
-    intermediate: bool = True,
-    en: str | None = None,
-    de: str | None = None,
-) -> Proof:
-    """An exercise that asks for a chain of equal expressions between the two sides of `claim`.
-
-    With several claims, proving any one counts. `model` is your own chain; only `autograder verify` uses it.
-    With `intermediate=False`, writing out a definition is proof enough.
-    """
-    model = model if isinstance(model, str) else _strings("model", model)
-    claims, allowed = _strings("claim", claim), _strings("lemmas", lemmas)
-    return Proof(model, points, bilingual(en, de), variables, definitions, claims, allowed, intermediate)
-
-
-def _text(what: str, value: object) -> str:
+def formula_text(what: str, value: object) -> str:
     if not isinstance(value, str):
         raise AuthorError(f'{what} must be a string such as "1/3", which is exact, not {value!r}')
     return value
 
 
-def _strings(what: str, values: str | Sequence[str]) -> list[str]:
-    return [_text(what, value) for value in (values if isinstance(values, list | tuple) else [values])]
+def formula_texts(what: str, values: str | Sequence[str]) -> list[str]:
+    return [formula_text(what, value) for value in (values if isinstance(values, list | tuple) else [values])]

@@ -57,9 +57,9 @@ class FormulaSpec(Spec):
         return f"autograder.kinds.formula.probe:{'FORMULA' if self.variables else 'VALUE'}"
 
     def score(self, observations: Sequence[Observation], context: Context) -> Score:
-        from autograder.formulas.judge import as_score, judge_formula
+        from autograder.kinds.formula.score import score_formula
 
-        return unread(observations[0], context) or as_score(judge_formula(self, observations[0].value))
+        return unread(observations[0], context) or score_formula(self, observations[0].value)
 
     def texts(self) -> Iterator[tuple[str, Text]]:
         return ((f"the mistake {known.id}", known.hint) for known in self.mistakes)

@@ -22,9 +22,9 @@ class ProofSpec(Spec):
         return "autograder.kinds.proof.probe:PROOF"
 
     def score(self, observations: Sequence[Observation], context: Context) -> Score:
-        from autograder.formulas.judge import as_score, judge_proof
+        from autograder.kinds.proof.score import score_proof
 
-        return unread(observations[0], context) or as_score(judge_proof(self, observations[0].value))
+        return unread(observations[0], context) or score_proof(self, observations[0].value)
 
 
 SPEC = ProofSpec

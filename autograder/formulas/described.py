@@ -5,12 +5,12 @@ from fractions import Fraction
 
 from autograder.formulas import tree
 from autograder.formulas.calculus import expand
+from autograder.formulas.describing import MAX_DEPTH, MAX_PARTS, MAX_STEPS
 from autograder.formulas.errors import ReadError
 from autograder.formulas.functions import apply_function
 from autograder.formulas.printing import text_name
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary, canonical
-from autograder.kinds.formula.probe import MAX_DEPTH, MAX_PARTS, MAX_STEPS
 
 Written = str | Node
 

@@ -8,9 +8,9 @@ from flint import arb
 
 from autograder.formulas import tree
 from autograder.formulas.calculus import instance
-from autograder.formulas.dependence import Demand, Dependence, Undecided, Unknown
-from autograder.formulas.shapes import Level, build, shape, term, without_common_factor
+from autograder.formulas.normal_forms import Level, build, normal_form, term, without_common_factor
 from autograder.formulas.tree import Node
+from autograder.kinds.proof.dependence import Demand, Dependence, Undecided, Unknown
 
 _MAX_WRITINGS = 16
 
@@ -95,7 +95,7 @@ class Definitions:
         What a derivative has just produced is folded only where it stands as the definition has it: there,
         a `1+e^-x` above the bar is not 1/σ(x), or cancelling it would count for nothing.
         """
-        return self._fold(shape(line, level), level, 0 if tree.has_derivative(line) else 1)
+        return self._fold(normal_form(line, level), level, 0 if tree.has_derivative(line) else 1)
 
     def _fold(self, node: Node, level: Level, side: int) -> Node:
         """`side` is 1 in a numerator, -1 in a denominator, and 0 where that does not matter."""
@@ -103,7 +103,9 @@ class Definitions:
             return tree.power(self._fold(node.args[0], level, side if exponent > 0 else -side), node.args[1])
         if node.op == "derivative":
             return self._folded_derivative(node, level)
-        if not node.args or node.op == "div":  # A shape keeps only fractions that are a step of their own.
+        if (
+            not node.args or node.op == "div"
+        ):  # A normal form keeps only fractions that are a step of their own.
             return node
         return self._as_call(node, level, side) or node.map(lambda arg: self._fold(arg, level, side))
 

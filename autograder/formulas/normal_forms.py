@@ -27,17 +27,17 @@ class Level(IntEnum):
 
 
 def reordered(node: Node) -> Node:
-    return shape(node, Level.REORDER)
+    return normal_form(node, Level.REORDER)
 
 
 @lru_cache(maxsize=4096)
-def shape(node: Node, level: Level) -> Node:
+def normal_form(node: Node, level: Level) -> Node:
     return build(term(node, level))
 
 
 @lru_cache(maxsize=4096)
 def unpadded(node: Node, level: Level) -> Node:
-    """The shape of a whole line, also without a function and its inverse around it, or e^a e^-a in it."""
+    """The normal form of a whole line, also without a function and its inverse around it, or e^a e^-a in it."""
     coefficient, factors = term(node, level)
     exponents = {base: term(base.args[1], level) for base, _ in factors if base.args[:1] == (tree.E,)}
     signed = {
@@ -58,7 +58,7 @@ def unpadded(node: Node, level: Level) -> Node:
 
 def without_common_factor(total: Node) -> Node:
     """`2a + 2ab` becomes `1 + b`."""
-    terms = _signed_terms(shape(total, Level.CANCEL), Level.CANCEL)
+    terms = _signed_terms(normal_form(total, Level.CANCEL), Level.CANCEL)
     if len(terms) == 1 and len(terms[0][1]) == 1 and terms[0][1][0][0].op == "add":
         terms = _signed_terms(terms[0][1][0][0], Level.CANCEL)
     if len(terms) < 2:
@@ -91,10 +91,10 @@ def term(node: Node, level: Level) -> Term:
         case "pow", (base, exponent):
             return _power(base, exponent, level)
         case "derivative", (operand,):
-            inner = shape(operand, level)
+            inner = normal_form(operand, level)
             if inner.op == "call" and inner.args == (tree.variable(node.name),):
                 return _atom(tree.call(inner.name, *inner.args, primes=inner.primes + 1))
-    return _atom(node.map(lambda arg: shape(arg, level)))
+    return _atom(node.map(lambda arg: normal_form(arg, level)))
 
 
 def summands(node: Node, sign: int = 1) -> list[tuple[int, Node]]:

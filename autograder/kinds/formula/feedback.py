@@ -1,13 +1,15 @@
 """Pieces of feedback that formulas and proofs share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 
+from autograder.checks.protocol import Explanation, Score
 from autograder.formulas.balls import ball
+from autograder.formulas.described import Malformed
 from autograder.formulas.errors import ReadError
-from autograder.formulas.fingerprints import rounded
 from autograder.formulas.printing import latex_digits, latex_name, text_name
-from autograder.results import Judgement, Maths, Message, say
+from autograder.kinds.formula.fingerprints import rounded
+from autograder.results import Maths, Message, say
 
 
 def number_maths(digits: str) -> Maths:
@@ -30,6 +32,12 @@ def doubt_notes(doubts: Iterable[str]) -> list[Message]:
     return [say(f"formula-doubt-{doubt}") for doubt in dict.fromkeys(doubts)]
 
 
-def unreadable(error: ReadError, *more: Message) -> Judgement:
-    details = [*error.messages(), *more]
-    return Judgement(status="failed", mistake=error.mistake, details=details, behaviour=error.problem)
+def guarded(score: Callable[[], Score]) -> Score:
+    """The score, also of an answer that cannot be read or whose description was forged."""
+    try:
+        return score()
+    except ReadError as error:
+        explanation = Explanation(error.messages(), error.mistake, error.problem)
+        return Score("failed", explain=lambda: explanation)
+    except Malformed:
+        return Score("error", details=[say("formula-malformed", "bad")])

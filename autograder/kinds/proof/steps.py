@@ -3,16 +3,17 @@
 from functools import lru_cache
 
 from autograder.formulas import tree
-from autograder.formulas.definitions import Definitions
-from autograder.formulas.dependence import Demand, Dependence, Undecided, follows
-from autograder.formulas.shapes import Level, reordered, shape, term, unpadded
+from autograder.formulas.normal_forms import Level, normal_form, reordered, term, unpadded
 from autograder.formulas.space import Space
 from autograder.formulas.tree import Node
+from autograder.kinds.proof.definitions import Definitions
+from autograder.kinds.proof.dependence import Demand, Dependence, Undecided, follows
 from autograder.kinds.proof.spec import ProofSpec
 
 
 class StepRule:
     def __init__(self, space: Space, spec: ProofSpec) -> None:
+        self.space = space
         self.claims = claims = [(space.read(left), space.read(right)) for left, right in spec.claims]
         self.lemmas = [(space.read(left), space.read(right)) for left, right in spec.lemmas]
         self.intermediate = spec.intermediate
@@ -25,7 +26,7 @@ class StepRule:
         self.definitions = Definitions(self.dependence)
         self.determining = any(len(self.dependence.of_step(*claim)) == 1 for claim in claims)
         """Whether the claim gives a function's value outright, so that any step would follow from it."""
-        self._ends = lru_cache(maxsize=None)(self._end_shapes)
+        self._ends = lru_cache(maxsize=None)(self._end_forms)
         self.objection = lru_cache(maxsize=4096)(self._objection)
 
     def _objection(self, before: Node, after: Node) -> str | None:
@@ -50,7 +51,7 @@ class StepRule:
 
     def _rests_on_definitions(self, lines: list[Node], allowed: list[Demand], level: Level) -> bool:
         """For a step that the claim does not give: whether it shows enough of the definitions to follow."""
-        if not any(self.definitions.shows_ingredients(shape(line, level)) for line in lines):
+        if not any(self.definitions.shows_ingredients(normal_form(line, level)) for line in lines):
             return False
         about_derivative = any(tree.has_derivative(end) for claim in self.claims for end in claim)
         if all(map(self.dependence.of_line, lines)) or (about_derivative and level == Level.MERGE):
@@ -109,7 +110,7 @@ class StepRule:
     def _forms(self, line: Node) -> list[Node]:
         return self.definitions.writings(line) if self.intermediate else [line]
 
-    def _end_shapes(self, level: Level) -> dict[Node, set[tuple[int, int]]]:
+    def _end_forms(self, level: Level) -> dict[Node, set[tuple[int, int]]]:
         ends: dict[Node, set[tuple[int, int]]] = {}
         for number, claim in enumerate(self.claims):
             for side, end in enumerate(claim):
@@ -122,7 +123,7 @@ class StepRule:
 
     def _is_written_out_claim(self, lines: list[Node], level: Level) -> bool:
         """Whether the step is the claim, at any argument, once written-out definitions are folded back."""
-        if self.determining or len({shape(self._forms(line)[0], level) for line in lines}) == 1:
+        if self.determining or len({normal_form(self._forms(line)[0], level) for line in lines}) == 1:
             return False
         folded = [self.definitions.folded(line, level) for line in lines]
         demand = self.dependence.of_step(*folded)

@@ -1,0 +1,127 @@
+"""The feedback on a proof: the chain with a mark for each step, and what is wrong with it."""
+
+import hashlib
+import re
+
+from autograder.checks.protocol import Explanation
+from autograder.formulas.compare import Counterexample
+from autograder.formulas.errors import ReadError, excerpt
+from autograder.formulas.normal_forms import reordered
+from autograder.formulas.printing import maths
+from autograder.formulas.tree import Node, has_derivative
+from autograder.kinds.formula.feedback import doubt_notes, number_maths, point_maths
+from autograder.kinds.formula.fingerprints import rounded
+from autograder.kinds.proof.findings import Findings, Step
+from autograder.kinds.proof.steps import StepRule
+from autograder.results import Chain, Detail, Link, Message, say
+
+_SHOWN_REMARK = 40
+_PROSE = re.compile(r"#|\\text|[^\W\d_]{2,}")
+
+
+def explain_unreadable(rule: StepRule, error: ReadError, read_so_far: int) -> Explanation:
+    is_word = _PROSE.match(error.text, error.position or 0) and error.problem.startswith(
+        ("unknown", "symbol")
+    )
+    if is_word or error.mistake == "not_a_chain":
+        return Explanation([*error.messages(), _format(rule)], "not_a_chain", error.problem)
+    more = [say("proof-unreadable-line", number=read_so_far + 1), _format(rule)]
+    placed = error.position is not None and not error.mistake
+    return Explanation([*error.messages(), *(more if placed else [])], error.mistake, error.problem)
+
+
+def explain(rule: StepRule, found: Findings) -> Explanation:
+    nodes = [line.node for line in found.lines]
+    if not found.steps:
+        read = [say("formula-read", formula=maths(node)) for node in nodes]
+        return Explanation([*read, say("proof-no-steps", "bad"), _format(rule)], "not_a_chain", "not_a_chain")
+    links = [Link(expression=maths(nodes[0]), mark="start")]
+    for node, step in zip(nodes[1:], found.steps, strict=True):
+        links.append(Link(expression=maths(node), mark=step.mark, note=_note(rule, step)))
+    details: list[Detail] = [
+        Chain(links=links),
+        *doubt_notes(doubt for line in found.lines for doubt in line.doubts),
+    ]
+    if found.remarks:
+        details.append(say("proof-remarks", "hint", remark=excerpt(found.remarks[0][:_SHOWN_REMARK])))
+    faults = _faults(rule, found, links)
+    if not faults:
+        return Explanation(
+            [*details, say("proof-complete", "good") if found.credit else say("proof-undecided")]
+        )
+    details += [message for messages in faults.values() for message in messages]
+    first = next((i for i, link in enumerate(links) if link.mark in ("false", "gap")), len(nodes) - 1)
+    where = repr([list(faults), [reordered(node) for node in nodes[first - 1 : first + 1]]])
+    return Explanation(
+        [*details, say("proof-progress")] if found.credit else details,
+        next(iter(faults)),
+        hashlib.sha256(where.encode()).hexdigest()[:12],
+    )
+
+
+def _faults(rule: StepRule, found: Findings, links: list[Link]) -> dict[str, list[Message]]:
+    """The messages under the id of each fault, the gravest first."""
+    nodes, marks = [line.node for line in found.lines], [link.mark for link in links]
+    faults: dict[str, list[Message]] = {}
+    if "false" in marks:
+        faults["false_step"] = [say("proof-false-step", "bad", **_step(links, marks.index("false")))]
+    if "gap" in marks:
+        gap = marks.index("gap")
+        advice = _advice(rule, nodes[gap - 1], nodes[gap], found.steps[gap - 1])
+        faults["missing_step"] = [say("proof-gap", "bad", **_step(links, gap)), advice]
+    if not found.joins_the_ends:
+        faults["ends_not_joined"] = [_ends_complaint(rule, nodes[0], nodes[-1])]
+    return faults
+
+
+def _format(rule: StepRule) -> Message:
+    start, end = rule.claims[0]
+    return say("proof-format", "hint", start=maths(start), end=maths(end))
+
+
+def _note(rule: StepRule, step: Step) -> Message | None:
+    if step.counterexample:
+        return _counterexample(step.counterexample)
+    if step.unreal_at:
+        place = dict(zip(rule.space.names, step.unreal_at.values, strict=True))
+        return say("proof-unreal", "bad", point=point_maths(place)) if place else say("formula-unreal", "bad")
+    if step.objection:
+        return say(f"proof-note-{step.objection}", "bad")
+    return say("proof-note-undecided") if step.mark == "undecided" else None
+
+
+def _advice(rule: StepRule, before: Node, after: Node, step: Step) -> Message:
+    """How to close the gap between two lines."""
+    if has_derivative(before) != has_derivative(after):
+        return say("proof-gap-advice-derivative", "hint")
+    if not rule.intermediate:
+        return say("proof-gap-advice-definition", "hint")
+    if step.objection == "unexplained":
+        return say("proof-gap-advice-rules", "hint")
+    return say("proof-gap-advice", "hint")
+
+
+def _ends_complaint(rule: StepRule, first: Node, last: Node) -> Message:
+    directions = [*rule.claims, *((right, left) for left, right in rule.claims)]
+    if goals := [end for start, end in directions if reordered(start) == reordered(first)]:
+        return say("proof-wrong-end", "bad", last=maths(last), goal=maths(goals[0]))
+    start, end = next((pair for pair in directions if reordered(pair[1]) == reordered(last)), directions[0])
+    return say("proof-wrong-start", "bad", first=maths(first), start=maths(start), end=maths(end))
+
+
+def _step(links: list[Link], number: int) -> dict:
+    return {"number": number, "before": links[number - 1].expression, "after": links[number].expression}
+
+
+def _counterexample(example: Counterexample) -> Message:
+    digits = next(
+        (n for n in (3, 6, 12) if rounded(example.answer, n) != rounded(example.reference, n)), None
+    )
+    if digits is None:
+        return say("proof-note-slightly", "bad")
+    before, after = (number_maths(rounded(value, digits)) for value in (example.answer, example.reference))
+    if not example.point:
+        return say("proof-note-values", "bad", before=before, after=after)
+    return say(
+        "proof-note-counterexample", "bad", point=point_maths(example.point), before=before, after=after
+    )

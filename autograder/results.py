@@ -38,6 +38,10 @@ class Message(Data):
     args: dict[str, Argument] = {}
     tone: Tone = "info"
 
+    def about(self, file: str) -> "Message":
+        """The same sentence, to be shown after the name of the file that it concerns."""
+        return self.model_copy(update={"args": {**self.args, "in_file": file}})
+
 
 class Hint(Data):
     """The author's words on a known mistake."""
@@ -64,7 +68,7 @@ class Frame(Data):
     function: str = ""
     code: str = ""
     file: str = ""
-    """Set where the line is in a helper file beside the submission."""
+    """Set where the submission has several files."""
 
 
 class Traceback(Data):

@@ -1,5 +1,6 @@
 """Reads the YAML files that staff write, and names the line of a mistake."""
 
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,9 @@ class _UniqueKeys(yaml.constructor.BaseConstructor):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
+            if (name := unicodedata.normalize("NFC", key.value)) in seen:
                 raise yaml.MarkedYAMLError(None, None, f"{key.value} is given twice", key.start_mark)
-            seen.add(key.value)
+            seen.add(name)
         return super().construct_mapping(node, deep)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 from pydantic import Field, ValidationError
 
@@ -13,6 +14,7 @@ from autograder.errors import UsageError
 from autograder.fields import MAY_BE_BLANK, Settings
 from autograder.policy.deadlines import in_zone
 from autograder.policy.decisions import StudentDecisions
+from autograder.submissions.archive import text_of
 from autograder.yaml_files import read_yaml
 
 _KEYS = (
@@ -51,7 +53,15 @@ class DecisionsFile:
 
 
 def default_path(course_root: Path, assignment: str) -> Path:
-    return course_root / "decisions" / f"{assignment}.yml"
+    """The assignment's file in decisions/, under any usual spelling of its name."""
+    folder = course_root / "decisions"
+    names = {text_of(assignment + suffix).casefold() for suffix in (".yml", ".yaml", ".yml.txt", ".yaml.txt")}
+    found = sorted(path for path in folder.glob("*") if text_of(path.name).casefold() in names)
+    if len(found) > 1:
+        raise UsageError(
+            f"Both {found[0]} and {found[1]} hold decisions on {assignment}. Merge them into one."
+        )
+    return found[0] if found else folder / f"{assignment}.yml"
 
 
 def read_decisions(path: Path, config: Config) -> DecisionsFile:
@@ -68,7 +78,9 @@ def read_decisions(path: Path, config: Config) -> DecisionsFile:
                 in_zone(moment, config.timezone)
             except ValueError as error:
                 raise UsageError(f"{path}: {student}: {error}.") from None
-    return DecisionsFile(path, content.students)
+    return DecisionsFile(
+        path, {normalize("NFC", student): decisions for student, decisions in content.students.items()}
+    )
 
 
 def _explain(fault: Mapping[str, Any]) -> str:

@@ -104,6 +104,8 @@ def _as_typed(path: Path) -> Path:
 
 
 class _Run:
+    checks: Checks
+
     def __init__(
         self,
         course: Course,
@@ -117,25 +119,33 @@ class _Run:
         self.decisions, self.graded, self.progress = decisions, graded, progress
         self.store = graded.store
         self.language = options.language or course.config.language
-        self.digest = course.digest(assignment)
         self.pending: dict[Future[Rendered], Renderer] = {}
         self.submission_digests: dict[str, str] = {}
 
     def grade(self, submissions: Iterable[LazySubmission]) -> None:
-        self.progress.stage("Reading")
-        engine = None
         with ExitStack() as stack:
+            # In a first run, the executor warms up while the reference runs. A rerun may not need one.
+            is_rerun = self.options.use_cache and self.store.has_records()
+            executor = None if is_rerun else self._open_executor(stack)
+            self.progress.stage("Running the reference")
+            self.checks = self.course.checks(self.assignment)
+            self.decisions.check({exercise.id: exercise.points for exercise in self.checks.exercises})
+            self.progress.stage("Reading")
+            is_ready = False
             for lazy in submissions:
                 submission = lazy.load()
                 renderer = self._renderer(submission)
                 self.submission_digests[submission.student] = submission.digest
-                record = self.store.record(submission.student) if self.options.use_cache else None
+                record = self.store.record(submission.student) if is_rerun else None
                 if record and renderer.can_reuse(record):
                     self._reuse(record, renderer)
                     self._collect(timeout=0)
                     continue
-                executor, checks = engine = engine or self._start_engine(stack)
-                self.pending[executor.submit(checks, submission, renderer)] = renderer
+                executor = executor or self._open_executor(stack)
+                if not is_ready:
+                    self._wait_for(executor)
+                    is_ready = True
+                self.pending[executor.submit(self.checks, submission, renderer)] = renderer
                 self._collect(timeout=0)
                 while len(self.pending) >= executor.capacity:
                     self._collect()
@@ -150,13 +160,12 @@ class _Run:
             submitted_at=submission.submitted_at,
             name=submission.name,
             submission=submission.digest,
-            checks=self.digest,
+            checks=self.checks.digest,
             trusted=self.options.trusted,
         )
 
-    def _start_engine(self, stack: ExitStack) -> tuple[Executor, Checks]:
+    def _open_executor(self, stack: ExitStack) -> Executor:
         options = self.options
-        self.progress.stage("Running the reference")
         protect = [self.course.root, self.store.root, self.decisions.path, *options.protect]
         executor = stack.enter_context(
             open_executor(
@@ -168,17 +177,15 @@ class _Run:
                 preload=[Renderer.__module__],
             )
         )
-        checks = self.course.checks(self.assignment)
-        self.decisions.check({exercise.id: exercise.points for exercise in checks.exercises})
-        self.progress.stage("Waiting for a worker of the cluster" if options.cluster else "Starting")
+        stack.callback(self._save_finished)
+        return executor
+
+    def _wait_for(self, executor: Executor) -> None:
+        self.progress.stage("Waiting for a worker of the cluster" if self.options.cluster else "Starting")
         executor.wait_until_ready()
         self.progress.stage("Grading")
-        stack.callback(self._save_finished)
-        return executor, checks
 
     def _reuse(self, record: Record, renderer: Renderer) -> None:
-        if not self.graded.reused:
-            self.decisions.check({exercise.id: exercise.max_score for exercise in record.result.exercises})
         if renderer.would_change(record) or not self.store.has_files_of(record):
             self.store.write(renderer(record.result))
         self.graded.reused += 1
@@ -217,7 +224,7 @@ class _Run:
         standings = Standings(store.state / "standings.jsonl")
 
         def compared(result: Result) -> Result:
-            standing = Standing.of(result, self.submission_digests[result.student], self.digest)
+            standing = Standing.of(result, self.submission_digests[result.student], self.checks.digest)
             if change := standings.update(standing, result):
                 graded.changes.append(change)
             return result

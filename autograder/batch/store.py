@@ -184,6 +184,9 @@ class Store:
     def _record_path(self, student: str) -> Path:
         return self.state / "records" / f"{_sha(student)[:32]}.json"
 
+    def has_records(self) -> bool:
+        return any(self.state.glob("records/*.json"))
+
     def record(self, student: str) -> Record | None:
         with suppress(FileNotFoundError, ValidationError):
             return Record.model_validate_json(self._record_path(student).read_bytes())

@@ -80,6 +80,10 @@ def grade(
         raise UsageError("--jobs does not apply to --cluster: each Dask worker's --nthreads takes its place.")
     if out.resolve() == submissions.resolve():
         raise UsageError("--out must be another folder than SUBMISSIONS.")
+    if worksheet and _is_written_by_grading(worksheet, out):
+        raise UsageError(
+            f"Grading into {out} would overwrite {worksheet}. Keep the worksheet in another folder."
+        )
     course = Course.find(course_folder)
     warn(course.warnings)
     assignment = course.resolve(assignment)
@@ -108,3 +112,11 @@ def grade(
     warn([*listing.warnings, *graded.warnings])
     if source.download:
         click.echo("\n" + write_upload(source.download, graded.results, graded.page, out).text())
+
+
+def _is_written_by_grading(file: Path, out: Path) -> bool:
+    from autograder.batch.store import CHANGES, GRADES, REPORT
+    from autograder.lms.upload import FOLDER
+
+    written = [out / GRADES, out / REPORT, out / CHANGES, *(out / FOLDER).glob("*")]
+    return any(path.exists() and path.samefile(file) for path in written)

@@ -5,13 +5,11 @@ from __future__ import annotations
 import gc
 import hashlib
 from dataclasses import dataclass
-from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import autograder
 from autograder.config import CONFIG_NAME, EXAMPLE_SEED, Config
+from autograder.course.environment import environment_digest
 from autograder.course.settings import read_config, suggestion
 from autograder.errors import UsageError
 from autograder.runner.eager import defer_compiler
@@ -19,9 +17,6 @@ from autograder.runner.eager import defer_compiler
 if TYPE_CHECKING:
     from autograder.course.assignment import Assignment
     from autograder.engine import Checks
-
-# What can change a verdict, as opposed to how it is shown or delivered.
-_ENGINE = ("checks", "course", "engine", "exercises", "formulas", "kinds", "runner", "sandbox", "submissions")
 
 
 @dataclass(frozen=True)
@@ -72,48 +67,25 @@ class Course:
     def release_folder(self, name: str) -> Path:
         return self.root / "assignments" / name
 
-    def digest(self, name: str) -> str:
-        """Of all that a verdict depends on. It runs none of the assignment's code."""
-        settings = self.config.model_dump_json(include={"secret_seed", "libraries", "limits"})
-        parts = (
-            name,
-            settings,
-            sorted(self.config.settings_for(name).points.items()),
-            _files_digest(self.root / "reference" / name, "*"),
-            _engine_digest(),
-        )
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
-
     def assignment(self, name: str) -> Assignment:
         from autograder.course.assignment import load_assignment
 
         return load_assignment(self.root / "reference" / self.resolve(name))
 
     def checks(self, name: str) -> Checks:
-        """With the hidden cases. This runs the reference, so do it once for a class."""
-        digest = self.digest(self.resolve(name))
+        """With the hidden cases and a digest. This runs the reference, so do it once for a class.
+
+        Nothing short of that tells whether the checks have changed: a reference may read any file.
+        """
+        from autograder.engine.released import dump_checks
+
         defer_compiler()
         gc.disable()  # importing PyTorch takes a third longer with collections that find nothing
         try:
             checks = self.assignment(name).freeze(self.config, self.config.secret_seed)
         finally:
             gc.enable()
-        return checks.model_copy(update={"digest": digest})
-
-
-def _files_digest(folder: Path, pattern: str) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(folder.rglob(pattern)):
-        relative = path.relative_to(folder)
-        if path.is_file() and not any(
-            part == "__pycache__" or part.startswith(".") for part in relative.parts
-        ):
-            digest.update(relative.as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-@cache
-def _engine_digest() -> tuple[str, ...]:
-    package = Path(autograder.__file__).parent
-    versions = [metadata.version(library) for library in ("numpy", "torch", "sympy")]
-    return (autograder.__version__, *versions, *(_files_digest(package / part, "*.py") for part in _ENGINE))
+        # Results are translated when they are shown, so the language decides nothing.
+        digest = hashlib.sha256(dump_checks(checks.model_copy(update={"language": "en"})))
+        digest.update(environment_digest(self.config.libraries).encode())
+        return checks.model_copy(update={"digest": digest.hexdigest()[:32]})

@@ -8,12 +8,15 @@ from importlib import import_module
 from autograder.engine.assessing import OUR_FAULT, exercise_result
 from autograder.engine.checks import Checks
 from autograder.engine.doubts import assess_beyond_doubt
+from autograder.engine.programs import Findings, assess_programs
 from autograder.engine.session import Session
-from autograder.results import ExerciseResult, Judgement, Message, Result, Status
+from autograder.results import ExerciseResult, Judgement, Message, Result, Status, say
 from autograder.sandbox import Launcher
 from autograder.sandbox.base import Deadline
-from autograder.submissions.choosing import NothingToGradeError, choose_program
+from autograder.sandbox.scratch import has_room
+from autograder.submissions.choosing import NothingToGradeError, choose_programs
 from autograder.submissions.model import Submission
+from autograder.submissions.reading import Program
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +28,32 @@ def grade(
     if submission.refusal:
         return unjudged(checks, submission, "review", submission.refusal, only)
     try:
-        program = choose_program(submission.files, [check.id for check in checks.exercises], checks.setup)
-        deadline = Deadline(checks.limits.submission_seconds)
-        sessions = partial(Session, checks, program, launcher, deadline=deadline)
-        exercises, notes = assess_beyond_doubt(checks, sessions, only)
-        return assemble(checks, submission, exercises, [*program.notes, *notes], program.file)
+        names = [check.id for check in checks.exercises]
+        programs = choose_programs(submission.files, names, checks.setup)
+        asked = [name for name in names if only is None or name in only]
+        assess = partial(_assess_program, checks, launcher, Deadline(checks.limits.submission_seconds))
+        exercises, notes = assess_programs(programs, asked, assess)
+        return assemble(checks, submission, exercises, notes, programs[0].file)
     except NothingToGradeError as nothing:
         return unjudged(checks, submission, nothing.status, nothing.message, only)
     except Exception:
         log.exception("Grading %r failed", submission.student)
         return unjudged(checks, submission, "grader_error", OUR_FAULT, only)
+
+
+def _assess_program(
+    checks: Checks, launcher: Launcher, deadline: Deadline, program: Program, only: Collection[str]
+) -> Findings:
+    had_room = has_room(checks.limits.disk_mb)
+    sessions = partial(Session, checks, program, launcher, deadline=deadline)
+    exercises, notes = assess_beyond_doubt(checks, sessions, only)
+    if had_room and has_room(checks.limits.disk_mb):
+        return exercises, notes
+    # The student's code may have caught the error of a failed write, so any loss could be our fault.
+    ours = unjudged(checks, Submission(""), "grader_error", say("file-no-room"), only).exercises
+    return [
+        e if e.status in ("passed", "missing") else o for e, o in zip(exercises, ours, strict=True)
+    ], notes
 
 
 def unjudged(

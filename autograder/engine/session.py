@@ -125,6 +125,7 @@ class Session:
         request = {
             "cells": [vars(cell) for cell in self._program.cells],
             "helpers": self._program.helpers,
+            "package": self._program.package,
             "expected": {check.id: check.expects for check in self._checks.exercises},
             "seconds": limits.cpu_seconds,
             "output_limit": limits.output_kb * 1024,

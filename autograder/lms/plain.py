@@ -1,13 +1,13 @@
 """A zip of what a submissions folder holds: `<student>/<file>`, `<student>.py`, or nbgrader's layout."""
 
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from autograder.config import Config
 from autograder.errors import UsageError
 from autograder.submissions.archive import Entry, below, by_top, sole_folder
 from autograder.submissions.folder import TIMESTAMP, Listing, parse_timestamp
-from autograder.submissions.gathering import read_submission
+from autograder.submissions.gathering import read_submission, student_behind
 from autograder.submissions.model import LazySubmission, Submission
 
 
@@ -15,8 +15,8 @@ def list_plain(archive: Path, entries: list[Entry], assignment: str, config: Con
     students: dict[str, list[Entry]] = {}
     passed_over = []
     for top, group in by_top(_unwrapped(archive, entries)).items():
-        if not group[0].folders and group[0].is_code:
-            students.setdefault(PurePosixPath(top).stem, []).extend(group)
+        if not group[0].folders and (student := student_behind(top)):
+            students.setdefault(student, []).extend(group)
         elif group[0].folders and (own := _for_assignment(below(group, top), assignment)) is not None:
             students.setdefault(top, []).extend(own)
         else:

@@ -84,7 +84,7 @@ def open_source(
 
 
 def _list_folder(folder: Path, ignore: Path | None) -> list[Entry]:
-    entries = islice(archive.walk(folder, ignore), archive.MAX_ENTRIES + 1)
+    entries = islice(archive.walk(folder, ignore, archive.is_made_by_a_tool), archive.MAX_ENTRIES + 1)
     return sorted(entries, key=lambda entry: entry.path)
 
 
@@ -93,7 +93,7 @@ def _list_zip(file: io.FileIO) -> list[Entry]:
     archive.check_size(entries)
     if link := next((entry for entry in entries if entry.kind == "link"), None):
         raise ArchiveError(f"holds a link, which no LMS writes: {link.name}")
-    return archive.without_litter(entries)
+    return archive.without_litter(entries, archive.is_made_by_a_tool)
 
 
 def _read_worksheet(path: Path | None) -> tuple[str, bytes] | None:

@@ -1,9 +1,7 @@
 """The course's assignments as the service offers them. They are read once, when it starts."""
 
 import io
-import pickle
 import zipfile
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -14,7 +12,6 @@ from autograder.course.release import release_files
 from autograder.course.wheel import build_wheel
 from autograder.engine import Checks
 from autograder.errors import UsageError
-from autograder.files import write_atomically
 from autograder.results import LANGUAGES, Language
 
 
@@ -61,26 +58,18 @@ class Catalogue:
         return packed.getvalue()
 
 
-def read_catalogue(course: Course, cache: Path) -> Catalogue:
-    """`cache` is a private folder. With it a restart need not run the references again."""
+def read_catalogue(course: Course, folder: Path) -> Catalogue:
+    """Runs every reference. The wheel is built in `folder`."""
     if not course.names():
         raise UsageError(f"{course.root} has no assignment under reference/.")
-    assignments = {name: _served(course, name, cache / f"{name}.pickle") for name in course.names()}
-    wheel = build_wheel(cache)
+    assignments = {
+        name: ServedAssignment(
+            course.checks(name), {language: _files(course, name, language) for language in LANGUAGES}
+        )
+        for name in course.names()
+    }
+    wheel = build_wheel(folder)
     return Catalogue(course.config, assignments, {wheel.name: wheel.read_bytes()})
-
-
-def _served(course: Course, name: str, file: Path) -> ServedAssignment:
-    source = f"{course.digest(name)} {course.config.language}\n".encode()
-    # Whatever is wrong with the file, making the served afresh mends it.
-    with suppress(Exception), file.open("rb") as stored:
-        if stored.readline() == source:
-            return pickle.load(stored)
-    served = ServedAssignment(
-        course.checks(name), {language: _files(course, name, language) for language in LANGUAGES}
-    )
-    write_atomically(file, source + pickle.dumps(served))
-    return served
 
 
 def _files(course: Course, name: str, language: Language) -> dict[str, bytes]:

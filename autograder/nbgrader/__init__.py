@@ -12,7 +12,7 @@ _enabled = False
 
 
 def enable() -> None:
-    """Call this in nbgrader_config.py. It changes nothing for ordinary nbgrader assignments."""
+    """Call this in nbgrader_config.py. Ordinary notebooks keep their kernel, which is confined."""
     global _enabled
     from autograder.nbgrader.autograde import Autograde
     from autograder.nbgrader.export import CsvExportPlugin

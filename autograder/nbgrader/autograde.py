@@ -1,4 +1,4 @@
-"""`nbgrader autograde`: our notebooks go to our engine, and all others to nbgrader's kernel."""
+"""`nbgrader autograde`: our notebooks go to our engine, and all others to a confined kernel."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import nbformat
+from nbclient import NotebookClient
 from nbgrader import converters, utils
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.preprocessors import AssignLatePenalties
@@ -14,7 +16,9 @@ from traitlets.utils.importstring import import_item
 from autograder.errors import UsageError
 from autograder.nbgrader.converting import HandIn, find_work, is_wanted, refusing
 from autograder.nbgrader.folders import source_folder
+from autograder.nbgrader.kernels import confined_kernels, is_confining, was_refused
 from autograder.nbgrader.origin import Graded, graded_in
+from autograder.nbgrader.settings import Sigmagrade
 
 if TYPE_CHECKING:
     from autograder.nbgrader.grader import LookaheadGrader
@@ -36,7 +40,7 @@ class Autograde(converters.Autograde):
         if not self._ours:
             super().convert_notebooks()
             return
-        from autograder.nbgrader.grader import LookaheadGrader, Sigmagrade
+        from autograder.nbgrader.grader import LookaheadGrader
 
         with (
             LookaheadGrader(self.coursedir, Sigmagrade(parent=self)) as self._grader,
@@ -55,18 +59,19 @@ class Autograde(converters.Autograde):
                     )
 
     def _prepare(self) -> None:
-        self._digests: dict[tuple[str, str], str] = {}
         for assignment, hand_in in {hand_in.assignment: hand_in for hand_in in self._ours.values()}.items():
-            for name, origin in hand_in.origins.items():
+            for name in hand_in.origins:
                 try:
                     self._gradebook.find_notebook(name, assignment)
                 except MissingEntry:
                     raise UsageError(
                         f"The gradebook does not know {name}.ipynb. Run: nbgrader generate_assignment {assignment}"
                     ) from None
-                self._digests[assignment, name] = self._grader.course(origin).digest(origin.assignment)
         due = filter(self._is_due, self._ours.values())
         self._grader.expect((hand_in, name) for hand_in in due for name in self._wanted(hand_in))
+        for hand_in in self._ours.values():
+            for name in self._wanted(hand_in):
+                self._grader.checks(hand_in.origins[name])
 
     def _wanted(self, hand_in: HandIn) -> list[str]:
         return [name for name in hand_in.origins if is_wanted(self, name)]
@@ -90,6 +95,7 @@ class Autograde(converters.Autograde):
             # In case the last student was skipped, or failed half way.
             self._grader.forget(self._current)
             self._gradebook.db.rollback()
+        self._own_folder = Path(self._format_dest(assignment_id, student_id))
         self._current = hand_in = self._ours.get((assignment_id, student_id))
         if hand_in is None:
             return bool(super().init_destination(assignment_id, student_id))
@@ -98,7 +104,8 @@ class Autograde(converters.Autograde):
         if super().init_destination(assignment_id, student_id):
             return True
         if any(
-            old and old.checks != self._digests[assignment_id, name] for name, old in self._earlier.items()
+            old and old.checks != self._grader.checks(hand_in.origins[name]).digest
+            for name, old in self._earlier.items()
         ):
             self._outdated.append(f"{assignment_id} of {student_id}")
         return False
@@ -151,7 +158,7 @@ class Autograde(converters.Autograde):
     def convert_single_notebook(self, notebook_filename: str) -> None:
         hand_in, name = self._current, Path(notebook_filename).stem
         if hand_in is None or name not in hand_in.origins:
-            super().convert_single_notebook(notebook_filename)
+            self._run_in_a_kernel(notebook_filename)
             return
         from autograder.nbgrader.filing import differences, file_outcome
 
@@ -176,6 +183,38 @@ class Autograde(converters.Autograde):
         )
         if result.needs_a_person:
             self.log.warning("%s of %s needs a manual grade: see formgrader", name, hand_in.student)
+
+    def _run_in_a_kernel(self, notebook_filename: str) -> None:
+        """A point that the confinement may have cost is left to a tutor."""
+        settings = Sigmagrade(parent=self)
+        with confined_kernels(self.coursedir, settings, self._own_folder) as self._confine:
+            super().convert_single_notebook(notebook_filename)
+        executed = self._own_folder / Path(notebook_filename).name
+        if not is_confining(settings) or not was_refused(nbformat.read(executed, 4)):
+            return
+        names = self.init_single_notebook_resources(notebook_filename)["nbgrader"]
+        with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as gradebook:
+            submitted = gradebook.find_submission_notebook(
+                names["notebook"], names["assignment"], names["student"]
+            )
+            lost = [
+                g for g in submitted.grades if g.manual_score is None and (g.auto_score or 0) < g.max_score
+            ]
+            for grade in lost:
+                grade.needs_manual_grade = True
+            gradebook.db.commit()
+        if lost:
+            self.log.warning(
+                "%s was refused access to something, and needs a manual grade. If the task calls for that access, "
+                "grant it with c.Sigmagrade.readable or c.Sigmagrade.writable, and grade again with --force.",
+                executed,
+            )
+
+    def _init_preprocessors(self) -> None:
+        super()._init_preprocessors()
+        for step in self.exporter._preprocessors:
+            if isinstance(step, NotebookClient):
+                step.kernel_manager_class = self._confine(step.kernel_manager_class)
 
     def _late_penalties(self) -> list[Any]:
         """The one step of nbgrader's own that applies to us, in the form that the course has configured."""

@@ -13,8 +13,9 @@ from autograder.nbgrader.gradebook import record, slots_of
 from autograder.nbgrader.grader import Outcome
 from autograder.nbgrader.origin import KEY, Graded, Origin, key_of
 from autograder.nbgrader.outputs import feedback_output, style_output
-from autograder.nbgrader.repair import Response, StudentCell, read_cells, repair
+from autograder.nbgrader.repair import Response, repair
 from autograder.results import NEEDS_A_PERSON, Result, say
+from autograder.submissions.notebooks import NotebookCell, read_cells
 
 
 def file_outcome(
@@ -72,7 +73,7 @@ def differences(notebook: Notebook, origin: Origin, result: Result) -> Iterator[
         yield f"The exercise {name} is no longer in the sigmagrade course, so it needs a manual grade."
 
 
-def _students_cells(outcome: Outcome, expected: str) -> tuple[list[StudentCell], list[StudentCell]]:
+def _students_cells(outcome: Outcome, expected: str) -> tuple[list[NotebookCell], list[NotebookCell]]:
     """Those of the notebook that was graded, or else of the likeliest one, and those of all others."""
     files = outcome.submission.files
     names = [name for name in sorted(files) if name.lower().endswith(".ipynb")]
@@ -92,7 +93,8 @@ def _show_result(
     for exercise in result.exercises:
         if (ids := origin.exercises.get(exercise.id)) and {ids.test, ids.answer} <= by_id.keys():
             by_id[ids.test].outputs = [feedback_output(exercise.details, result.language, exercise.status)]
-            if exercise.answer and (in_script or responses[ids.answer] == "deleted"):
+            is_shown = responses[ids.answer] != "deleted" and any(exercise.answer in c.source for c in cells)
+            if exercise.answer and (in_script or (responses[ids.answer] != "given" and not is_shown)):
                 by_id[ids.answer].source = exercise.answer
     header = by_id.get(origin.header) or next(cell for cell in cells if cell.cell_type == "code")
     header.outputs[:0] = [style_output(), *([feedback_output(notes, result.language)] if notes else [])]

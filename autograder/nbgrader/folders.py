@@ -1,11 +1,14 @@
 """nbgrader's folders, as its config lays them out."""
 
 import glob
+import os
 import re
 from contextlib import chdir
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.exchange.default import Exchange
+from traitlets.config import Config
 
 from autograder.errors import UsageError
 from autograder.nbgrader.origin import Origin, origins_in
@@ -54,3 +57,13 @@ def student_folders(coursedir: CourseDirectory, step: str) -> dict[str, tuple[st
         for path in paths
         if Path(path).is_dir() and (match := layout.match(path))
     }
+
+
+def private_paths(coursedir: CourseDirectory, config: Config) -> list[Path]:
+    """nbgrader's root, its gradebook, the exchange and each step's folder, which may all lie apart."""
+    steps = ("source", "solution", "submitted", "autograded", "feedback")
+    paths = [".", *(getattr(coursedir, f"{step}_directory") for step in steps)]
+    paths.append(coursedir.db_url.removeprefix("sqlite:///"))
+    paths.append(Exchange.root.default_value)
+    paths += [own["root"] for name, own in config.items() if name.startswith("Exchange") and "root" in own]
+    return [path for name in paths if os.path.exists(path := Path(coursedir.root, name))]  # noqa: PTH110 (never raises)

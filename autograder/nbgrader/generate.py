@@ -33,6 +33,8 @@ class GenerateAssignment(converters.GenerateAssignment):
 
     def _inspect(self, path: Path, origin: Origin) -> None:
         from autograder.course import Course
+        from autograder.course.release import release_files
+        from autograder.nbgrader.source import release_digest
 
         cells = {key_of(cell): cell for cell in nbformat.read(path, 4).cells}
         tests = {exercise.test for exercise in origin.exercises.values()}
@@ -51,10 +53,11 @@ class GenerateAssignment(converters.GenerateAssignment):
             )
         try:
             course = Course.find(Path(self.coursedir.root, origin.course))
+            digest = release_digest(release_files(course, origin.assignment))
         except UsageError as error:
             self.log.warning("Could not tell whether %s is up to date. %s", path, error)
             return
-        if course.digest(origin.assignment) != origin.checks:
+        if digest != origin.checks:
             self.log.warning(
                 "%s or sigmagrade has changed since %s was written, so students may get outdated tasks and "
                 "checks. Bring it up to date with: autograder nbgrader %s",

@@ -9,31 +9,20 @@ from pathlib import Path
 from typing import Self
 
 from nbgrader.coursedir import CourseDirectory
-from traitlets import Bool, Integer
-from traitlets.config import LoggingConfigurable
 
 from autograder.course import Course
 from autograder.engine import Checks
 from autograder.errors import UsageError
 from autograder.nbgrader.converting import HandIn
-from autograder.nbgrader.folders import source_folder
+from autograder.nbgrader.folders import private_paths, source_folder
 from autograder.nbgrader.origin import Origin
+from autograder.nbgrader.settings import Sigmagrade
 from autograder.report.text import localise
 from autograder.results import Result
 from autograder.sandbox import sandbox_problem
 from autograder.submissions.folder import read_submission
 from autograder.submissions.model import Submission
 from autograder.workers import Executor, open_executor
-
-_checks: dict[tuple[Path, str], Checks] = {}
-"""Kept between runs, since formgrader starts one for each student."""
-
-
-class Sigmagrade(LoggingConfigurable):
-    """Our settings in nbgrader_config.py."""
-
-    jobs = Integer(None, min=1, allow_none=True, help="Submissions at a time.").tag(config=True)
-    sandbox = Bool(True, help="If false, student code runs with your own rights.").tag(config=True)
 
 
 @dataclass(frozen=True)
@@ -54,6 +43,7 @@ class LookaheadGrader:
         self._coursedir, self._settings = coursedir, settings
         self._stack = ExitStack()
         self._engines: dict[tuple[str, str], _Engine] = {}
+        self._checks: dict[tuple[str, str], Checks] = {}
         self._expected: deque[tuple[HandIn, str]] = deque()
         self._started: dict[tuple[Path, str], tuple[Submission, Future[Result]]] = {}
 
@@ -101,11 +91,19 @@ class LookaheadGrader:
             ) from None
         return course
 
+    def checks(self, origin: Origin) -> Checks:
+        key = (origin.course, origin.assignment)
+        if key not in self._checks:
+            self._checks[key] = self.course(origin).checks(origin.assignment)
+        return self._checks[key]
+
     def _start(self, hand_in: HandIn, name: str) -> tuple[Submission, Future[Result]]:
         engine = self._engine(hand_in.origins[name])
         submission = read_submission(hand_in.student, [hand_in.folder], engine.course.config)
         source = source_folder(self._coursedir, hand_in.assignment)
-        others = {path.name for path in source.glob("*.ipynb") if path.stem != name}
+        # The assignment's other notebooks and its data came from the instructor, and hold none of these answers.
+        given = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.suffix != ".py"}
+        others = given - {f"{name}.ipynb"}
         files = {file: content for file, content in submission.files.items() if file not in others}
         submission = replace(submission, files=files)
         return submission, engine.executor.submit(engine.checks, submission)
@@ -113,10 +111,11 @@ class LookaheadGrader:
     def _engine(self, origin: Origin) -> _Engine:
         key = (origin.course, origin.assignment)
         if key not in self._engines:
-            self._engines[key] = self._open(self.course(origin), origin.assignment)
+            self._engines[key] = self._open(origin)
         return self._engines[key]
 
-    def _open(self, course: Course, assignment: str) -> _Engine:
+    def _open(self, origin: Origin) -> _Engine:
+        course = self.course(origin)
         if self._settings.sandbox and (problem := sandbox_problem()):
             raise UsageError(
                 f"Student code cannot be confined on this machine: {problem}. Grade on Linux 5.13 or newer or, "
@@ -126,25 +125,11 @@ class LookaheadGrader:
             self._settings.log.warning("%s", warning)
         executor = open_executor(
             course.config,
-            protect=[course.root, *self._private_paths()],
+            protect=[course.root, *private_paths(self._coursedir, self._settings.config)],
             jobs=self._settings.jobs,
             trusted=not self._settings.sandbox,
         )
         self._stack.enter_context(executor)
-        checks = _checks.get((course.root, assignment))
-        if checks is None or (checks.digest, checks.language) != (
-            course.digest(assignment),
-            course.config.language,
-        ):
-            checks = _checks[course.root, assignment] = course.checks(assignment)
+        checks = self.checks(origin)
         executor.wait_until_ready()
         return _Engine(course, checks, executor)
-
-    def _private_paths(self) -> list[Path]:
-        """Each may be set to lie outside nbgrader's root."""
-        coursedir = self._coursedir
-        steps = ("source", "submitted", "autograded", "feedback")
-        paths = [".", *(getattr(coursedir, f"{step}_directory") for step in steps)]
-        paths.append(coursedir.db_url.removeprefix("sqlite:///"))
-        paths.append(self._settings.config.Exchange.get("root", "."))
-        return [path for name in paths if (path := Path(coursedir.root, name)).exists()]

@@ -36,7 +36,7 @@ class Origin(Data):
     """The folder of grading_config.yml, relative to nbgrader's root."""
     assignment: str
     checks: str
-    """The course's digest of the assignment when this was written."""
+    """A digest of the assignment's release when this was written."""
     exercises: dict[str, ExerciseCells]
     header: str
     """The cell that shows what concerns a submission as a whole."""

@@ -10,11 +10,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from nbformat import NotebookNode, v4
-from pydantic import ValidationError
 
 from autograder.nbgrader.origin import cell_key
-from autograder.results import Data
-from autograder.submissions.reading import decode
+from autograder.submissions.notebooks import NotebookCell, plain_text
 
 _MOST_CELLS = 2000
 _MOST_OUTPUTS = 20
@@ -40,40 +38,16 @@ class Slot:
     def is_manual(self) -> bool:
         return bool(self.roles["solution"] and self.roles["grade"])
 
-
-class StudentCell(Data):
-    cell_type: Any = "code"
-    source: str | list[str] = ""
-    id: Any = None
-    metadata: Any = None
-    outputs: Any = None
-    attachments: Any = None
-
-    @property
-    def key(self) -> str:
-        return cell_key(self.metadata, self.id)
-
-    @property
-    def text(self) -> str:
-        return decode("".join(self.source).encode())
-
-    def differs_from(self, slot: Slot) -> bool:
-        return self.text.strip() != slot.source.strip()
+    def differs_from(self, cell: NotebookCell) -> bool:
+        return cell.text.strip() != self.source.strip()
 
 
-class _StudentNotebook(Data):
-    cells: list[StudentCell]
-
-
-def read_cells(content: bytes) -> list[StudentCell] | None:
-    try:
-        return _StudentNotebook.model_validate_json(decode(content)).cells
-    except ValidationError:
-        return None
+def _key(cell: NotebookCell) -> str:
+    return cell_key(cell.metadata, cell.id)
 
 
 def repair(
-    slots: Sequence[Slot], cells: Sequence[StudentCell], elsewhere: Sequence[StudentCell] = ()
+    slots: Sequence[Slot], cells: Sequence[NotebookCell], elsewhere: Sequence[NotebookCell] = ()
 ) -> tuple[list[NotebookNode], dict[str, Response]]:
     """The notebook's cells, and what the student made of each cell that takes an answer.
 
@@ -83,31 +57,31 @@ def repair(
     by_id = {slot.id: slot for slot in slots}
     chosen: dict[str, int] = {}
     for index, cell in enumerate(cells):
-        if (slot := by_id.get(cell.key)) and (cell.key not in chosen or cell.differs_from(slot)):
-            chosen[cell.key] = index
+        if (slot := by_id.get(_key(cell))) and (_key(cell) not in chosen or slot.differs_from(cell)):
+            chosen[_key(cell)] = index
 
     made: list[NotebookNode] = []
     placed: dict[str, NotebookNode] = {}
     responses: dict[str, Response] = {}
 
-    def fill(slot: Slot, cell: StudentCell | None) -> NotebookNode:
-        if slot.is_manual and not (cell and cell.differs_from(slot)):
+    def fill(slot: Slot, cell: NotebookCell | None) -> NotebookNode:
+        if slot.is_manual and not (cell and slot.differs_from(cell)):
             cell = next(
-                (other for other in elsewhere if other.key == slot.id and other.differs_from(slot)), cell
+                (other for other in elsewhere if _key(other) == slot.id and slot.differs_from(other)), cell
             )
         if slot.roles["solution"]:
             responses[slot.id] = (
-                "deleted" if not cell else "given" if cell.differs_from(slot) else "untouched"
+                "deleted" if not cell else "given" if slot.differs_from(cell) else "untouched"
             )
         placed[slot.id] = _filled(slot, cell if slot.roles["solution"] else None)
         return placed[slot.id]
 
     for index, cell in enumerate(cells):
-        slot = by_id.get(cell.key)
-        is_chosen = chosen.get(cell.key) == index
+        slot = by_id.get(_key(cell))
+        is_chosen = chosen.get(_key(cell)) == index
         # Code that was typed into a read-only cell has been graded too, so a tutor must see it.
         is_own = not slot or (
-            cell.differs_from(slot)
+            slot.differs_from(cell)
             and (not is_chosen if slot.roles["solution"] else slot.cell_type == "code")
         )
         if is_own and len(made) < _MOST_CELLS:
@@ -123,7 +97,7 @@ def repair(
     return made, responses
 
 
-def _filled(slot: Slot, cell: StudentCell | None) -> NotebookNode:
+def _filled(slot: Slot, cell: NotebookCell | None) -> NotebookNode:
     made = _plain(cell, slot.cell_type) if cell else _NEW_CELL[slot.cell_type](slot.source)
     made.metadata["nbgrader"] = dict(slot.roles)
     if cell and slot.is_manual and slot.cell_type == "code":
@@ -131,12 +105,12 @@ def _filled(slot: Slot, cell: StudentCell | None) -> NotebookNode:
     return made
 
 
-def _plain(cell: StudentCell, cell_type: Any) -> NotebookNode:
+def _plain(cell: NotebookCell, cell_type: Any) -> NotebookNode:
     text = _shortened(cell.text, _MOST_CHARACTERS)
     made = _NEW_CELL[cell_type if cell_type in ("markdown", "raw") else "code"](text)
     if cell_type == "markdown" and isinstance(cell.attachments, dict):
         made["attachments"] = {
-            name: found for name, data in cell.attachments.items() if (found := _pictures(data))
+            plain_text(name): found for name, data in cell.attachments.items() if (found := _pictures(data))
         }
     return made
 
@@ -161,4 +135,4 @@ def _pictures(data: Any) -> dict[str, str]:
 
 
 def _shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[:limit] + "\n…"
+    return plain_text(text if len(text) <= limit else text[:limit] + "\n…")

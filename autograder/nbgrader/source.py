@@ -32,7 +32,7 @@ def write_source(course: Course, name: str, root: Path, folder: Path, force: boo
     """`root` is nbgrader's. Cells that the instructor added are kept; `force` discards edits to ours."""
     path = folder / f"{name}.ipynb"
     files = release_files(course, name)
-    notebook = _source_notebook(course, name, root)
+    notebook = _source_notebook(course, name, root, release_digest(files))
     if path.exists():
         _keep_additions(notebook, path, force)
     elif not force and (other := next((file for file in folder.glob("*") if file.name in files), None)):
@@ -45,7 +45,12 @@ def write_source(course: Course, name: str, root: Path, folder: Path, force: boo
         raise UsageError(f"{folder} cannot be written: {error.strerror}") from None
 
 
-def _source_notebook(course: Course, name: str, root: Path) -> NotebookNode:
+def release_digest(files: dict[str, bytes]) -> str:
+    """Of what students get: the tasks and the public checks."""
+    return hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()[:32]
+
+
+def _source_notebook(course: Course, name: str, root: Path, digest: str) -> NotebookNode:
     assignment = course.assignment(name)
     points = assignment.points(course.config)
     solutions = {exercise.id: exercise.samples()[0].source.strip() for exercise in assignment.exercises}
@@ -68,7 +73,7 @@ def _source_notebook(course: Course, name: str, root: Path) -> NotebookNode:
     origin = Origin(
         course=Path(os.path.relpath(course.root, root)).as_posix(),
         assignment=name,
-        checks=course.digest(name),
+        checks=digest,
         exercises={exercise: ExerciseCells(**ids) for exercise, ids in exercises.items()},
         header=header,
         written={cell.id: _digest(cell) for cell in notebook.cells},

@@ -8,8 +8,8 @@ from nbformat import from_dict
 from nbgrader import utils, validator
 
 from autograder.errors import UsageError
-from autograder.nbgrader.origin import is_our_notebook
-from autograder.nbgrader.repair import StudentCell, read_cells
+from autograder.nbgrader.origin import cell_key, is_our_notebook
+from autograder.submissions.notebooks import NotebookCell, read_cells
 
 
 class Validator(validator.Validator):
@@ -55,18 +55,24 @@ def _failure(source: str, text: str) -> dict[str, str]:
 def _unanswered(path: Path) -> list[str]:
     """The manually graded cells of which every copy is still as it was released."""
     manual = [cell for cell in read_cells(path.read_bytes()) or () if _is_manual(cell)]
-    answered = {cell.key for cell in manual if not _is_untouched(cell)}
-    return list({cell.key: cell.text.strip() for cell in manual if cell.key not in answered}.values())
+    answered = {cell_key(cell.metadata, cell.id) for cell in manual if not _is_untouched(cell)}
+    return list(
+        {
+            cell_key(cell.metadata, cell.id): cell.text.strip()
+            for cell in manual
+            if cell_key(cell.metadata, cell.id) not in answered
+        }.values()
+    )
 
 
-def _is_manual(cell: StudentCell) -> bool:
+def _is_manual(cell: NotebookCell) -> bool:
     match cell.metadata:
         case {"nbgrader": {"grade": True, "solution": True, "grade_id": str(), "points": int() | float()}}:
             return True
     return False
 
 
-def _is_untouched(cell: StudentCell) -> bool:
+def _is_untouched(cell: NotebookCell) -> bool:
     roles = cell.metadata["nbgrader"]
     node = from_dict(
         {"cell_type": str(roles.get("cell_type")), "source": cell.text, "metadata": cell.metadata}

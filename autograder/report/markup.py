@@ -50,4 +50,8 @@ def fill(
 
 @lru_cache(maxsize=4096)
 def _sentence(key: str, language: Language, places: tuple[Any, ...], render: Callable[[str], str]) -> str:
-    return render(translate(key, language, dict(places)))
+    arguments = dict(places)
+    about = (
+        [translate("file-about", language, {"file": arguments["in_file"]})] if "in_file" in arguments else []
+    )
+    return render(" ".join([*about, translate(key, language, arguments)]))

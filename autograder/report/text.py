@@ -74,6 +74,8 @@ def words_text(words: Text | Message, language: Language) -> str:
 
 
 def place(frame: Frame) -> Message:
+    if frame.file and frame.cell is not None:
+        return say("page-place-cell", cell=str(frame.cell), line=str(frame.line)).about(frame.file)
     if frame.file:
         return say("page-place-file", file=frame.file, line=str(frame.line))
     if frame.cell is None:

@@ -28,6 +28,7 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     surroundings.prepare(load["helpers"], load["faithful"])
     guard = Guard(load["output_limit"])
     loader = Loader(compile_cells(load["cells"]), load["expected"], load["helpers"], guard)
+    loader.namespace["__package__"] = load["package"] or None
     for message in loader.run(load["seconds"], load["stopped"], load["faithful"]):
         reply(message)
         if "limit" in message:

@@ -27,7 +27,9 @@ _QUERY_VERSION = _RULE_PATH_BENEATH = 1
 _RULE = struct.Struct("=Qi")
 _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(1, 6))
 _MAKE_DIR, _MAKE_REG, _MAKE_SYM, _REFER, _TRUNCATE = (1 << bit for bit in (7, 8, 12, 13, 14))
-_RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
+_EXECUTE, _MAKE_SOCK, _MAKE_FIFO, _IOCTL_DEV, _RESOLVE_UNIX = (1 << bit for bit in (0, 9, 10, 15, 16))
+_SCOPE_SOCKETS_AND_SIGNALS = 3
+_RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16, 6: 16, 7: 16, 8: 16, 9: 17}
 """How many of the bits each version of Landlock knows."""
 _USE_FILE = _READ_FILE | _WRITE_FILE | _TRUNCATE
 _USE_FOLDER = _USE_FILE | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_REG | _MAKE_SYM | _REFER
@@ -43,6 +45,14 @@ def problem() -> str | None:
 
 def _version() -> int:
     return libc.syscall(_CREATE_RULESET, 0, 0, _QUERY_VERSION)
+
+
+def _known_rights() -> int:
+    return (1 << _RIGHTS_BY_VERSION[min(_version(), max(_RIGHTS_BY_VERSION))]) - 1
+
+
+def covers_truncating() -> bool:
+    return bool(_known_rights() & _TRUNCATE)
 
 
 def readable_paths(libraries: Sequence[str]) -> list[Path]:
@@ -65,7 +75,7 @@ class Rules:
     """Prepared in the warm process, since in a fresh fork every line of Python costs page faults."""
 
     def __init__(self, readable: Sequence[str]) -> None:
-        self._known = (1 << _RIGHTS_BY_VERSION[min(_version(), max(_RIGHTS_BY_VERSION))]) - 1
+        self._known = _known_rights()
         self._shared = [self._rule(os.devnull, _USE_FILE)]
         for path in readable:
             listing = _READ_DIR if Path(path).is_dir() else 0
@@ -87,3 +97,25 @@ class Rules:
 
     def _rule(self, path: str, rights: int) -> bytes:
         return _RULE.pack(rights & self._known, os.open(path, os.O_PATH))
+
+
+def restrict_program(readable: Sequence[Path], writable: Sequence[Path]) -> None:
+    """Confine this process and the programs that it runs. Where Landlock can, signals and sockets too.
+
+    It cannot make symbolic links, which whoever handles its files afterwards would follow.
+    """
+    known = _known_rights()
+    scope = _SCOPE_SOCKETS_AND_SIGNALS if _version() >= 6 else 0
+    ruleset = libc.syscall(_CREATE_RULESET, struct.pack("=QQQ", known, 0, scope), 24, 0)
+    read = _EXECUTE | _READ_FILE | _READ_DIR
+    write = read | (_USE_FOLDER & ~_MAKE_SYM) | _MAKE_SOCK | _MAKE_FIFO | _IOCTL_DEV | _RESOLVE_UNIX
+    for paths, rights in ((readable, read), (writable, write)):
+        for path in paths:
+            with suppress(FileNotFoundError, PermissionError):
+                descriptor = os.open(path, os.O_PATH)
+                allowed = rights if path.is_dir() else rights & (_EXECUTE | _USE_FILE | _IOCTL_DEV)
+                libc.syscall(
+                    _ADD_RULE, ruleset, _RULE_PATH_BENEATH, _RULE.pack(allowed & known, descriptor), 0
+                )
+                os.close(descriptor)
+    libc.syscall(_RESTRICT_SELF, ruleset, 0)

@@ -15,7 +15,7 @@ from autograder.sandbox import libc
 
 _ALLOWED = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile
-    close close_range dup dup2 dup3 pipe pipe2 eventfd2 flock fsync fdatasync ftruncate fadvise64
+    close close_range dup dup2 dup3 pipe pipe2 eventfd2 fsync fdatasync ftruncate fadvise64
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir umask creat mkdir mkdirat rmdir unlink unlinkat
     rename renameat renameat2 link linkat symlink symlinkat
@@ -35,11 +35,12 @@ _FAILING = {
     errno.EPERM: "socket connect bind execve execveat setsid setpgid ptrace truncate",
     errno.ENOTSUP: "listxattr llistxattr flistxattr",
     # Landlock does not cover modes. These report success and do nothing, so that shutil.copy works.
-    0: "chmod fchmod fchmodat",
+    # So do locks, since one on a library's file would be visible to another submission.
+    0: "chmod fchmod fchmodat flock",
 }
 _FCNTL = (
     *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL),
-    *(fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW),
+    fcntl.F_GETLK,
 )
 _IOCTL = (termios.FIONBIO, termios.FIONREAD, termios.FIOCLEX, termios.FIONCLEX, termios.TCGETS)
 _CLONE_ESCAPES = 0x7E020000 | 0x8000 | 0x1000
@@ -84,6 +85,8 @@ def compile_filter() -> bytes:
             add(seccomp.ERRNO(code), name)
     for name, argument, mask, value in _allowed_arguments():
         add(seccomp.ALLOW, name, seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value))
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        add(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.MASKED_EQ, _INT, command))
     # Setting given times does nothing, for shutil.copy2. Setting "now" fails, or Path.touch makes no file.
     add(seccomp.ERRNO(0), "utimensat", seccomp.Arg(2, seccomp.NE, 0))
     # Limits can be read but not set.

@@ -18,7 +18,7 @@ from autograder.selfcheck.release import Release, refusal
 from autograder.submissions.archive import is_litter
 from autograder.submissions.choosing import NothingToGradeError, choose_program
 from autograder.submissions.model import SUFFIXES, Submission
-from autograder.submissions.reading import Cell, Program, attempted, decode
+from autograder.submissions.reading import Cell, Program, attempted
 
 
 def check_file(
@@ -75,7 +75,11 @@ def _submission(release: Release, file: Path | None) -> Submission:
     except NothingToGradeError:
         return alone
     scripts = {path.stem: path for path in code_files(release.folder) if path.suffix == ".py"}
-    helpers = {name: decode(path.read_bytes()) for name, path in scripts.items() if path.name != file.name}
+    helpers = {
+        name: path.read_text("utf-8-sig", "replace")
+        for name, path in scripts.items()
+        if path.name != file.name
+    }
     imported = _imported(program.cells, helpers)
     return _read(release, file.stem, [file, *(scripts[name] for name in helpers if name in imported)])
 

@@ -19,8 +19,19 @@ from autograder.submissions.model import SUFFIXES
 MAX_ENTRIES = 200_000
 MAX_GB = 50
 """Unpacked."""
-_LITTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
-MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+UNLISTED = "?"
+"""Stands for the content of a folder that cannot be listed."""
+_MADE_BY_A_TOOL = re.compile(
+    r"__MACOSX|__pycache__|node_modules|site-packages|Thumbs\.db|desktop\.ini|\.(?:DS_Store|Trash.*|[~#].*|\w+_cache"
+    r"|git(?:hub|ignore|keep|attributes)?|hg|svn|venv|conda|cache|local|config|idea|vscode|history|directory"
+    r"|ipynb_checkpoints|virtual_documents|sigmagrade)"
+)
+_VENV = {"pyvenv.cfg", "bin", "Scripts", "include", "Include", "lib64", "share", "etc"}
+_ENVIRONMENTS = {
+    "pyvenv.cfg": _VENV,
+    "conda-meta": _VENV | {"conda-meta", "lib", "Lib", "libs", "Library", "DLLs", "Tools", "man", "ssl"},
+}
+"""By the name that marks one, what belongs to a Python environment. The student's work may lie beside that."""
 _MAX_INDEX_BYTES = 400 * MAX_ENTRIES
 _INDEX_RECORD = b"PK\x01\x02"
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
@@ -57,6 +68,26 @@ class Entry:
 
     def at(self, *path: str) -> Self:
         return replace(self, path=path)
+
+
+Litter = Callable[[str, bool], bool]
+
+
+def is_made_by_a_tool(name: str, is_folder: bool = False) -> bool:
+    """What to pass over among a class's hand-ins. A student's name may begin with a dot."""
+    return bool(_MADE_BY_A_TOOL.fullmatch(name)) or (name.startswith("._") and not is_folder)
+
+
+def is_litter(name: str, is_folder: bool = False) -> bool:
+    """What to pass over within one hand-in: also whatever is hidden, unless it is a script or a notebook."""
+    return is_made_by_a_tool(name, is_folder) or (
+        name.startswith(".") and not name.lower().endswith(SUFFIXES)
+    )
+
+
+def environment_among(names: Iterable[str]) -> set[str]:
+    """The names that belong to a Python environment, in a folder that holds these."""
+    return {part for name in names for part in _ENVIRONMENTS.get(name, ())}
 
 
 class _Source(io.BufferedReader):
@@ -122,7 +153,12 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def walk(folder: Path, ignore: Path | None = None) -> Iterator[Entry]:
+def text_of(name: str) -> str:
+    """A file's name as valid Unicode, whatever bytes it is made of, and however its accents are spelt."""
+    return _composed(os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def walk(folder: Path, ignore: Path | None = None, litter: Litter = is_litter) -> Iterator[Entry]:
     """Leaves out litter and follows no link. A folder that cannot be listed counts as one."""
     ignored = str(ignore.resolve()) if ignore else None
     unread: list[tuple[str, tuple[str, ...]]] = [(str(folder.resolve()), ())]
@@ -133,15 +169,18 @@ def walk(folder: Path, ignore: Path | None = None) -> Iterator[Entry]:
         except OSError:
             if not path:
                 raise
-            yield Entry((*path, "?"), "link")
+            yield Entry((*path, UNLISTED), "link")
             continue
-        if path and any(child.name in MARKS_OF_AN_ENVIRONMENT for child, _ in children):
-            continue
+        environment = environment_among(child.name for child, _ in children)
         if path:
             yield Entry(path, "folder")
         for child, status in children:
-            own = (*path, _composed(os.fsencode(child.name).decode(errors="backslashreplace")))
-            if is_litter(child.name) or child.path == ignored:
+            own = (*path, text_of(child.name))
+            if (
+                litter(child.name, stat.S_ISDIR(status.st_mode))
+                or child.name in environment
+                or child.path == ignored
+            ):
                 continue
             if stat.S_ISDIR(status.st_mode):
                 unread.append((child.path, own))
@@ -158,23 +197,24 @@ def check_size(entries: list[Entry]) -> None:
         raise ArchiveError(f"unpacks to more than {MAX_GB} GB")
 
 
-def is_litter(name: str) -> bool:
-    """Whether a file or folder of this name was put there by a tool, not by the student."""
-    return name.startswith(".") or name in _LITTER
-
-
-def without_litter(entries: Iterable[Entry]) -> list[Entry]:
+def without_litter(entries: Iterable[Entry], litter: Litter = is_litter) -> list[Entry]:
     """In the order of their paths."""
-    kept = [entry for entry in entries if not any(map(is_litter, entry.path))]
-    environments = {
-        entry.path[:depth]
-        for entry in kept
-        for depth, part in enumerate(entry.path)
-        if depth and part in MARKS_OF_AN_ENVIRONMENT
-    }
-    depths = {len(folder) for folder in environments}
-    kept = [entry for entry in kept if not any(entry.path[:depth] in environments for depth in depths)]
-    return sorted(kept, key=lambda entry: entry.path)
+    entries = list(entries)
+    marks: dict[tuple[str, ...], set[str]] = {}
+    for entry in entries:
+        for depth, part in enumerate(entry.path):
+            if part in _ENVIRONMENTS:
+                marks.setdefault(entry.path[:depth], set()).update(_ENVIRONMENTS[part])
+    depths = {len(folder) for folder in marks}
+
+    def is_kept(entry: Entry) -> bool:
+        folders = len(entry.folders)
+        return not any(
+            litter(part, depth < folders) or (depth in depths and part in marks.get(entry.path[:depth], ()))
+            for depth, part in enumerate(entry.path)
+        )
+
+    return sorted(filter(is_kept, entries), key=lambda entry: entry.path)
 
 
 def below(entries: Iterable[Entry], *folder: str) -> list[Entry]:

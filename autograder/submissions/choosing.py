@@ -1,16 +1,19 @@
-"""Which of a student's files holds their answers."""
+"""Which of a student's files holds the answer to each exercise."""
 
-import re
+import ast
+import posixpath
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from autograder.results import Message, Status, say
-from autograder.submissions.model import SUFFIXES
-from autograder.submissions.reading import Program, UnreadableError, attempted, decode, read_program
+from autograder.runner.statements import Statement, split
+from autograder.submissions.model import DATA_SUFFIXES, SUFFIXES, is_archive
+from autograder.submissions.modules import module_names, with_helpers
+from autograder.submissions.reading import Cell, Program, UnreadableError, attempts_in, read_program
 
-MAX_CODE_CHARACTERS = 500_000
 _MOST_FILES_NAMED = 8
+_MOST_FILES_WITH_ANSWERS = 100
 
 
 class NothingToGradeError(Exception):
@@ -18,79 +21,133 @@ class NothingToGradeError(Exception):
         self.status, self.message = status, message
 
 
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    program: Program
+    attempts: dict[str, list[str]]
+    """The source of each attempt at each answer."""
+    imports: set[str]
+    """Top-level names of modules."""
+
+    def builds_on(self, other: "_Candidate") -> bool:
+        """Whether this file imports or writes the other, and so has the last word on an answer in both."""
+        file = other.program.file
+        imported = any(
+            name.partition(".")[0] in self.imports for name in module_names(file, self.program.file)
+        )
+        return other is not self and (imported or file in _written_by(self.program))
+
+
+def choose_programs(
+    files: Mapping[str, bytes], answers: Collection[str], setup: dict[str, str]
+) -> list[Program]:
+    """The files to run, each with the exercises that it answers. The main one comes first.
+
+    Where two name the same exercise, the later one counts only if the earlier turns out to have no such answer.
+    """
+    programs = _read_all(files, answers, setup)
+    scripts = {program.file: program.cells[0].source for program in programs if _is_script(program)}
+    others = sorted(name for name in files if not name.lower().endswith(SUFFIXES))
+    documents = [name for name in others if not name.lower().endswith(DATA_SUFFIXES)]
+    if len(programs) == 1 and not documents:
+        return [with_helpers(replace(programs[0], answers=frozenset(answers)), scripts)]
+    if candidates := _candidates(programs, answers):
+        chosen = _assigned(candidates, answers)
+        return [with_helpers(program, scripts) for program in chosen]
+    if not files:
+        raise NothingToGradeError("missing", say("file-none", "bad"))
+    if not programs:
+        raise NothingToGradeError("review", say("file-wrong-type", "bad", files=_listed(others)))
+    if documents:
+        raise NothingToGradeError("review", say("file-not-code", "bad", files=_listed(documents)))
+    names = _listed([program.file for program in programs])
+    raise NothingToGradeError("missing", say("file-untouched", "bad", files=names))
+
+
 def choose_program(files: Mapping[str, bytes], answers: Collection[str], setup: dict[str, str]) -> Program:
-    """The one file with attempts in it. Untouched stubs, helper modules and copies are not candidates."""
-    programs, unreadable = [], []
+    """The main one of `choose_programs`."""
+    return choose_programs(files, answers, setup)[0]
+
+
+def _read_all(files: Mapping[str, bytes], answers: Collection[str], setup: dict[str, str]) -> list[Program]:
+    """A file that cannot be read may be the final version, so no other file's score can stand."""
+    programs = []
     for name in sorted(files, key=lambda name: (len(name), name)):
+        if is_archive(name):
+            raise NothingToGradeError("review", say("folder-zip-unreadable", "bad", file=name))
         if name.lower().endswith(SUFFIXES):
             try:
-                programs.append(_within_limit(read_program(name, files[name], answers, setup)))
+                programs.append(read_program(name, files[name], answers, setup))
             except UnreadableError as error:
-                unreadable.append(error.message)
-    if len(programs) > 1 or unreadable:
-        candidates = _candidates(programs, answers)
-        if len(candidates) > 1:
-            names = _listed([program.file for program in candidates])
-            raise NothingToGradeError("review", say("file-several", "bad", files=names))
-        if not candidates and unreadable:
-            raise NothingToGradeError("review", unreadable[0])
-        if not candidates:
-            names = _listed([program.file for program in programs])
-            raise NothingToGradeError("missing", say("file-untouched", "bad", files=names))
-        programs = candidates
-    if not programs and files:
-        raise NothingToGradeError("missing", say("file-wrong-type", "bad", files=_listed(sorted(files))))
-    if not programs:
-        raise NothingToGradeError("missing", say("file-none", "bad"))
-    program = programs[0]
-    return replace(program, helpers=_helpers(program, files), notes=[*program.notes, *unreadable])
+                raise NothingToGradeError("review", error.message) from None
+    written = (item for program in programs for item in _written_by(program).items())
+    return [*programs, *(Program(file, [Cell(None, text)]) for file, text in written)]
 
 
-def _within_limit(program: Program) -> Program:
-    if sum(len(cell.source) for cell in program.cells) > MAX_CODE_CHARACTERS:
-        raise UnreadableError(say("file-too-much-code", "bad", file=program.file, limit=MAX_CODE_CHARACTERS))
-    return program
+def _written_by(program: Program) -> dict[str, str]:
+    folder = posixpath.dirname(program.file)
+    return {posixpath.normpath(posixpath.join(folder, path)): text for path, text in program.written.items()}
 
 
-def _candidates(programs: list[Program], answers: Collection[str]) -> list[Program]:
-    """Those with attempts, less each that another one imports or whose every attempt another one has too."""
-    worked = [(program, found) for program in programs if (found := attempted(program.cells, answers))]
-    worked.sort(key=lambda entry: -len(entry[1]))
-    kept: list[tuple[Program, dict[str, list[str]]]] = []
-    for program, attempts in worked:
-        is_copy = any(
-            all(other.get(name) == sources for name, sources in attempts.items()) for _, other in kept
-        )
-        is_helper = any(_imports(other, program.file) for other, _ in worked if other is not program)
-        if not is_copy and not is_helper:
-            kept.append((program, attempts))
-    return [program for program, _ in kept or worked]
+def _is_script(program: Program) -> bool:
+    return [cell.number for cell in program.cells] == [None]
 
 
-def _module_name(file: str, program: Program) -> str | None:
-    """The name under which the program could import this file."""
-    path, folder = PurePosixPath(file), PurePosixPath(program.file).parent
-    if path.suffix != ".py" or not path.is_relative_to(folder) or file == program.file:
-        return None
-    return ".".join(path.relative_to(folder).with_suffix("").parts).removesuffix(".__init__")
+def _candidates(programs: list[Program], answers: Collection[str]) -> list[_Candidate]:
+    """The files with attempts in them, the fullest first."""
+    own = {part for program in programs for part in PurePosixPath(program.file).with_suffix("").parts}
+    candidates = []
+    for program in programs:
+        statements = [statement for cell in program.cells for statement in split(cell.source, cell.number)]
+        if attempts := attempts_in((_without_own_imports(s, own) for s in statements), answers):
+            imports = {name for s in statements if "import" in s.source for name in s.libraries}
+            candidates.append(_Candidate(program, attempts, imports))
+    return sorted(candidates, key=lambda candidate: -len(candidate.attempts))
 
 
-def _imports(program: Program, file: str) -> bool:
-    if (module := _module_name(file, program)) is None:
-        return False
-    top = re.escape(module.partition(".")[0])
-    statement = re.compile(rf"^[ \t]*(?:from +|import +(?:[\w. ]+, *)*){top}\b", re.MULTILINE)
-    return any(statement.search(cell.source) for cell in program.cells)
+def _without_own_imports(statement: Statement, own: set[str]) -> Statement:
+    """`from model import sigmoid` leaves that answer to model.py, and `import sigmoid` names a file."""
+    match statement.node:
+        case ast.ImportFrom(names=names, level=level) if level or statement.libraries <= own:
+            return replace(
+                statement, binds=frozenset(a.asname for a in names if a.asname and a.asname != a.name)
+            )
+        case ast.Import():
+            return replace(statement, binds=frozenset())
+    return statement
 
 
-def _helpers(program: Program, files: Mapping[str, bytes]) -> dict[str, str]:
-    """Those beside the program, and those in folders that it imports from."""
-    modules = {file: module for file in files if (module := _module_name(file, program))}
-    return {
-        module: decode(files[file])
-        for file, module in modules.items()
-        if len(files[file]) <= MAX_CODE_CHARACTERS and ("." not in module or _imports(program, file))
-    }
+def _assigned(candidates: list[_Candidate], answers: Collection[str]) -> list[Program]:
+    """Gives each exercise to one file. Copies of an answer do not compete, and different ones do."""
+    if len(candidates) > _MOST_FILES_WITH_ANSWERS:
+        raise _unclear(candidates)
+    users = {used: {user for user in candidates if user.builds_on(used)} for used in candidates}
+    first: dict[_Candidate, set[str]] = {candidate: set() for candidate in candidates}
+    second: dict[_Candidate, set[str]] = {candidate: set() for candidate in candidates}
+    rivals: set[_Candidate] = set()
+    for name in answers:
+        claims = [candidate for candidate in candidates if name in candidate.attempts]
+        if not claims:
+            continue
+        chosen, *others = [claim for claim in claims if users[claim].isdisjoint(claims)] or claims
+        if differing := [other for other in others if other.attempts[name] != chosen.attempts[name]]:
+            rivals.update([chosen, *differing])
+        first[chosen].add(name)
+        for claim in claims:
+            if chosen in users[claim]:
+                second[claim].add(name)
+    if rivals:
+        raise _unclear([candidate for candidate in candidates if candidate in rivals])
+    order = sorted((c for c in candidates if first[c]), key=lambda candidate: len(users[candidate]))
+    # What no file is seen to answer may still be bound when the main one runs.
+    first[order[0]] |= set(answers).difference(*first.values())
+    shares = [(candidate, first[candidate]) for candidate in order] + list(second.items())
+    return [replace(candidate.program, answers=frozenset(names)) for candidate, names in shares if names]
+
+
+def _unclear(rivals: list[_Candidate]) -> NothingToGradeError:
+    names = _listed([rival.program.file for rival in rivals])
+    return NothingToGradeError("review", say("file-several", "bad", files=names))
 
 
 def _listed(names: list[str]) -> str:

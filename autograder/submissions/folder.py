@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from autograder.config import Config
 from autograder.errors import UsageError
 from autograder.submissions import gathering
-from autograder.submissions.archive import MARKS_OF_AN_ENVIRONMENT, Entry, is_litter, walk
+from autograder.submissions.archive import Entry, environment_among, is_made_by_a_tool, text_of, walk
 from autograder.submissions.model import SUFFIXES, LazySubmission, Submission
 
 TIMESTAMP = "timestamp.txt"
@@ -34,15 +34,15 @@ def list_folder(folder: Path, assignment: str, config: Config, ignore: Path | No
             continue
         if _is_folder(path):
             if source := _folder_to_grade(path, assignment):
-                sources.setdefault(_text(path.name), []).append(source)
+                sources.setdefault(text_of(path.name), []).append(source)
             else:
-                absent.append(_text(path.name))
-        elif _is_code(path):
-            sources.setdefault(_text(path.stem), []).append(path)
+                absent.append(text_of(path.name))
+        elif student := gathering.student_behind(text_of(path.name)):
+            sources.setdefault(student, []).append(path)
         elif path.is_symlink():
-            sources.setdefault(_text(path.name), []).append(path)
+            sources.setdefault(text_of(path.name), []).append(path)
         else:
-            strays.append(_text(path.name))
+            strays.append(text_of(path.name))
     if not sources:
         expected = (
             f"<student>/{assignment}/" if absent else "<student>/<file>, <student>.py or <student>.ipynb"
@@ -74,11 +74,6 @@ def read_submission(student: str, sources: list[Path], config: Config) -> Submis
     )
 
 
-def _text(name: str) -> str:
-    """A file's name as valid Unicode, whatever bytes it is made of."""
-    return os.fsencode(name).decode(errors="backslashreplace")
-
-
 def _is_folder(path: Path) -> bool:
     return not path.is_symlink() and path.is_dir()
 
@@ -88,15 +83,13 @@ def _is_code(path: Path) -> bool:
 
 
 def _entries(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.iterdir()
-        if not is_litter(path.name) and not any(os.path.lexists(path / m) for m in MARKS_OF_AN_ENVIRONMENT)
-    )
+    paths = sorted(folder.iterdir())
+    environment = environment_among(path.name for path in paths)
+    return [p for p in paths if p.name not in environment and not is_made_by_a_tool(p.name, _is_folder(p))]
 
 
 def _files(source: Path, is_alone: bool) -> Iterator[Entry]:
-    name = _text(source.name)
+    name = text_of(source.name)
     if _is_folder(source):
         # Beside ada.py, the folder keeps its name, so that ada/ada.py is not taken for the same file.
         for entry in walk(source):
@@ -115,7 +108,7 @@ def _folder_to_grade(home: Path, assignment: str) -> Path | None:
     except OSError:
         return home
     stamped = [path for path in entries if _is_folder(path) and os.path.lexists(path / TIMESTAMP)]
-    own = home / assignment
+    own = next((path for path in entries if text_of(path.name) == text_of(assignment)), None)
     if own in stamped:
         return own
     if any(_is_code(path) for path in entries):

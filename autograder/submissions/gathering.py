@@ -8,15 +8,14 @@ from pathlib import PurePosixPath
 
 from autograder.config import Limits
 from autograder.results import Message, say
-from autograder.submissions.archive import ArchiveError, Entry, list_zip, without_litter
-from autograder.submissions.model import Submission
+from autograder.submissions.archive import UNLISTED, ArchiveError, Entry, list_zip, without_litter
+from autograder.submissions.model import SUFFIXES, Submission, is_archive
 
 MAX_FILES = 2000
 """In one hand-in, litter aside."""
 MAX_ZIP_MB = 200
 """Of the zip files within one submission, together."""
 _ZIP_DEPTH = 2
-_OTHER_ARCHIVES = {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
 _ADDED_SUFFIX = re.compile(r"(?i)(?:(?<=\.py)|(?<=\.ipynb))\.(?:txt|json)$")
 """As Notepad or a browser's "Save as" appends one."""
 _RENAMED_MODULE = re.compile(r"(?:.+[ _]-[ _])?([^\W\d]\w*)(?:-\d+|-[0-9a-f-]{36}| ?\(\d+\))*\.py")
@@ -38,6 +37,14 @@ def read_submission(blank: Submission, entries: Iterable[Entry], limits: Limits)
         return replace(blank, refusal=say("folder-unreadable", "bad", reason=error.strerror or ""))
 
 
+def student_behind(file: str) -> str | None:
+    """Whose hand-in a file is that lies among the students' folders, or None if it is not one."""
+    path = PurePosixPath(_ADDED_SUFFIX.sub("", file))
+    if is_archive(file):
+        return path.stem.removesuffix(".tar")
+    return path.stem if path.suffix.lower() in (*SUFFIXES, ".pdf") else None
+
+
 class _Unzipper:
     def __init__(self) -> None:
         self._bytes_left = MAX_ZIP_MB * 2**20
@@ -54,7 +61,7 @@ class _Unzipper:
             if file.kind == "file" and file.suffix == ".zip" and depth:
                 listed = self._list(file)
                 # A data set must not count against the limit. A few of its names are enough for the feedback.
-                may_hold_code = any(entry.is_code or entry.suffix == ".zip" for entry in listed)
+                may_hold_code = any(entry.is_code or is_archive(entry.name) for entry in listed)
                 inner = self.unzip(listed if may_hold_code else listed[:10], depth - 1)
                 found += [entry.at(*file.path, *entry.path) for entry in inner] or [file]
             else:
@@ -74,11 +81,9 @@ class _Unzipper:
 def _read(entries: list[Entry], limits: Limits) -> dict[str, bytes]:
     entries = [entry.at(*entry.path[:-1], _ADDED_SUFFIX.sub("", entry.path[-1])) for entry in entries]
     code = [entry for entry in entries if entry.is_code]
-    for entry in entries if not code else ():
-        if entry.kind == "link":
+    for entry in entries:
+        if entry.kind == "link" and (not code or entry.suffix in SUFFIXES or entry.path[-1] == UNLISTED):
             raise _RefusedError(say("folder-link", "bad", file=entry.name))
-        if entry.suffix in _OTHER_ARCHIVES:
-            raise _RefusedError(say("folder-zip-unreadable", "bad", file=entry.name))
     if sum(entry.size for entry in code) > limits.submission_mb * 2**20:
         raise _RefusedError(say("folder-too-large", "bad", limit=limits.submission_mb))
     files: dict[str, bytes] = {}

@@ -1,6 +1,7 @@
 """One student's hand-in, held in memory so that it can be sent to another machine."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,6 +10,17 @@ from functools import cached_property
 from autograder.results import Message
 
 SUFFIXES = (".py", ".ipynb")
+DATA_SUFFIXES = (
+    *(".json", ".whl", ".yml", ".yaml", ".toml", ".lock", ".pyc", "requirements.txt"),
+    *(".csv", ".tsv", ".parquet", ".npy", ".npz", ".mat", ".h5", ".pkl", ".pt", ".pth"),
+)
+"""Of files that hold no answers. Any other may, such as a PDF or a photo."""
+_ARCHIVE = re.compile(r"(?i)\.(?:zip|7z|rar|tar|tgz|(?:tar|py|ipynb)\.(?:gz|bz2|xz|zst))$")
+
+
+def is_archive(name: str) -> bool:
+    """Whether a file of this name may have scripts or notebooks packed in it."""
+    return bool(_ARCHIVE.search(name))
 
 
 @dataclass(frozen=True)

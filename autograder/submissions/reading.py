@@ -1,15 +1,21 @@
 """A script's or a notebook's code, as cells of text."""
 
+import ast
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from importlib.util import decode_source
 
-from pydantic import ValidationError
+from autograder.results import Message, say
+from autograder.runner.statements import Statement, split
+from autograder.submissions.notebooks import NotebookCell, plain_text, read_cells
 
-from autograder.results import Data, Message, say
-from autograder.runner.statements import split
-
+MAX_CODE_CHARACTERS = 500_000
 _DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.MULTILINE)
+_WRITTEN_FILE = re.compile(r"""\s*%%(?:writefile|file) +(-a +|--append +)?["']?([^\n"']+\.py)["']? *\n""")
+_EXPORTED_MAGIC = re.compile(r"^get_ipython\(\)\.run_(?:cell|line)_magic(\(.*\)) *$", re.MULTILINE)
+_MAGICS_THAT_RUN_CODE = ("time", "capture", "prun")
+_MARIMO = re.compile(r"^app = marimo\.App\(", re.MULTILINE)
 
 
 class UnreadableError(Exception):
@@ -28,61 +34,109 @@ class Cell:
 
 @dataclass(frozen=True)
 class Program:
+    """One file's code, to be run in a process of its own."""
+
     file: str
     cells: list[Cell]
     helpers: dict[str, str] = field(default_factory=dict)
-    """The scripts beside it, by module name."""
+    """The scripts that it can import, by module name."""
     notes: list[Message] = field(default_factory=list)
-
-
-class _NotebookCell(Data):
-    cell_type: str = "code"
-    source: str | list[str] = ""
-    id: object = None
-
-    @property
-    def text(self) -> str:
-        return _with_plain_newlines("".join(self.source))
-
-
-class _Notebook(Data):
-    """Only what grading needs. Duplicated ids and damaged metadata, which nbformat refuses, cost nothing."""
-
-    cells: list[_NotebookCell]
-
-
-def _with_plain_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def decode(content: bytes) -> str:
-    return _with_plain_newlines(content.decode("utf-8-sig", errors="replace"))
+    answers: frozenset[str] = frozenset()
+    """The exercises that are to be graded from it."""
+    written: dict[str, str] = field(default_factory=dict)
+    """The scripts that its `%%writefile` cells make, by their path from its folder."""
+    package: str = ""
+    """From which its relative imports start."""
 
 
 def read_program(file: str, content: bytes, answers: Collection[str], setup: dict[str, str]) -> Program:
     """`setup` holds the released cells of imports by their id, to stand in for one that was deleted."""
-    text = decode(content)
+    cells = read_cells(content) if file.lower().endswith(".ipynb") or b'"nbformat"' in content else None
+    if cells is not None:
+        _check_size(file, sum(len(cell.text) for cell in cells if cell.cell_type == "code"))
+        return _notebook(file, cells, answers, setup)
+    if file.lower().endswith(".ipynb") or content.lstrip().startswith(b"{"):
+        raise UnreadableError(say("file-not-a-notebook", "bad", file=file))
+    return _script(file, read_script(file, content))
+
+
+def read_script(file: str, content: bytes) -> str:
+    """The text as Python reads it: UTF-8, unless a coding line says otherwise."""
+    _check_size(file, len(content) // 4)
+    try:
+        text = plain_text(decode_source(content))
+    except (SyntaxError, ValueError, LookupError):
+        raise UnreadableError(say("file-not-text", "bad", file=file)) from None
     if "\0" in text:
         raise UnreadableError(say("file-not-text", "bad", file=file))
-    notes = [say("file-encoding", "hint", file=file)] if "\ufffd" in text else []
-    if not file.lower().endswith(".ipynb"):
-        return Program(file, [Cell(None, text)], notes=notes)
-    try:
-        cells = _Notebook.model_validate_json(text).cells
-    except ValidationError:
-        raise UnreadableError(say("file-not-a-notebook", "bad", file=file)) from None
+    _check_size(file, len(text))
+    return text
 
+
+def _check_size(file: str, characters: int) -> None:
+    if characters > MAX_CODE_CHARACTERS:
+        raise UnreadableError(say("file-too-much-code", "bad", file=file, limit=MAX_CODE_CHARACTERS))
+
+
+def _script(file: str, text: str) -> Program:
+    """nbconvert exports a magic as a call with the code in a string. That code is put back in its place."""
+    if _MARIMO.search(text):
+        raise UnreadableError(say("file-marimo", "bad", file=file))
+    magics = []
+
+    def restored(call: re.Match[str]) -> str:
+        try:
+            name, *parts = map(plain_text, ast.literal_eval(call[1]))
+        except (SyntaxError, ValueError, TypeError, AttributeError, RecursionError, MemoryError):
+            return call[0]
+        magics.append(f"%%{name} " + "\n".join(parts))
+        return parts[-1].rstrip("\n") if name in _MAGICS_THAT_RUN_CODE and parts else call[0]
+
+    return Program(file, [Cell(None, _EXPORTED_MAGIC.sub(restored, text))], written=_written_files(magics))
+
+
+def _notebook(
+    file: str, cells: list[NotebookCell], answers: Collection[str], setup: dict[str, str]
+) -> Program:
     numbered = list(enumerate(cells, 1))
     code = [Cell(number, cell.text) for number, cell in numbered if cell.cell_type == "code"]
-    for number, cell in numbered:
-        if cell.cell_type != "code" and _holds_lost_answer(cell.text, answers, code):
-            code.append(Cell(number, cell.text, is_retyped=True))
-            notes.append(say("file-retyped-cell", "hint", cell=number))
-    code.sort(key=lambda cell: cell.number or 0)
+    prose = [Cell(number, cell.text) for number, cell in numbered if cell.cell_type != "code"]
+    prose = [
+        cell
+        for cell in prose
+        if any(a in answers or b in answers for a, b in _DEFINITION.findall(cell.source))
+    ]
+    _check_size(file, sum(len(cell.source) for cell in code + prose))
+    retyped = _retyped_answers(prose, code, answers) if prose else []
+    notes = [say("file-retyped-cell", "hint", cell=cell.number or 0) for cell in retyped]
+    code = sorted(code + retyped, key=lambda cell: cell.number or 0)
     ids = {cell.id for cell in cells if isinstance(cell.id, str) and cell.cell_type == "code"}
     if ids & {answer_cell_id(name) for name in answers}:
         code = [Cell(0, source) for cell_id, source in setup.items() if cell_id not in ids] + code
-    return Program(file, code, notes=notes)
+    return Program(file, code, notes=notes, written=_written_files(cell.source for cell in code))
+
+
+def _retyped_answers(prose: list[Cell], code: list[Cell], answers: Collection[str]) -> list[Cell]:
+    """One key turns a code cell into Markdown. Such a cell counts for the answers that no other cell has."""
+    taken = set(attempted(code, answers))
+    retyped = []
+    for cell in prose:
+        statements = split(cell.source, cell.number)
+        new = attempts_in(statements, answers).keys() - taken
+        if new and not any(statement.error for statement in statements):
+            retyped.append(replace(cell, is_retyped=True))
+            taken |= new
+    return retyped
+
+
+def _written_files(sources: Iterable[str]) -> dict[str, str]:
+    parts: dict[str, list[str]] = {}
+    for source in sources:
+        if magic := _WRITTEN_FILE.match(source):
+            if not magic[1]:
+                parts.pop(magic[2], None)
+            parts.setdefault(magic[2], []).append(source[magic.end() :])
+    return {path: "\n".join(texts) for path, texts in parts.items()}
 
 
 def answer_cell_id(name: str) -> str:
@@ -91,19 +145,15 @@ def answer_cell_id(name: str) -> str:
 
 def attempted(cells: list[Cell], answers: Collection[str]) -> dict[str, list[str]]:
     """The source of each attempt at each answer. Nothing is run."""
+    return attempts_in(
+        (statement for cell in cells for statement in split(cell.source, cell.number)), answers
+    )
+
+
+def attempts_in(statements: Iterable[Statement], answers: Collection[str]) -> dict[str, list[str]]:
     attempts: dict[str, list[str]] = {}
-    for cell in cells:
-        for statement in split(cell.source, cell.number):
-            if not statement.is_stub:
-                for name in statement.binds.intersection(answers):
-                    attempts.setdefault(name, []).append(statement.source)
+    for statement in statements:
+        if not statement.is_stub:
+            for name in statement.binds.intersection(answers):
+                attempts.setdefault(name, []).append(statement.source)
     return attempts
-
-
-def _holds_lost_answer(text: str, answers: Collection[str], code: list[Cell]) -> bool:
-    """One key turns a code cell into Markdown. If it holds an answer that no other cell has, it counts."""
-    if not any(name in answers for names in _DEFINITION.findall(text) for name in names):
-        return False
-    if any(statement.error for statement in split(text, 0)):
-        return False
-    return bool(attempted([Cell(0, text)], answers).keys() - attempted(code, answers).keys())

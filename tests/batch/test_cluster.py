@@ -15,7 +15,7 @@ from tests.batch.classroom import NEARLY, RIGHT, slow, wait_for
 
 distributed = pytest.importorskip("distributed")
 
-from autograder.batch import cluster as executor  # noqa: E402
+from autograder.workers import cluster as executor  # noqa: E402
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

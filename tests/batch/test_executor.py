@@ -5,9 +5,8 @@ from operator import attrgetter
 import psutil
 import pytest
 
-from autograder.batch import local
 from autograder.submissions.model import Submission
-from autograder.workers import open_executor
+from autograder.workers import local, open_executor
 from autograder.workers.worker import Interpreter
 from tests.batch.classroom import FAULTY_CHECK, NEARLY, REFERENCE, RIGHT, is_running, slow, wait_for
 

@@ -1,10 +1,13 @@
 import os
+import shutil
 import zipfile
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
 from autograder.errors import UsageError
+from autograder.lms.source import open_source
 from autograder.submissions.folder import list_folder
 from autograder.submissions.gathering import MAX_FILES
 from tests.batch.results import config
@@ -22,7 +25,19 @@ def read(root, **options):
 
 def test_both_layouts_and_their_litter(tmp_path):
     litter = [".DS_Store", "__MACOSX/ada/._a.py", "ada/.ipynb_checkpoints/a.ipynb", "ada/env/pyvenv.cfg"]
-    write(tmp_path, dict.fromkeys([*litter, "ada/env/lib/x.py", "ada/._a.py", "out/x/result.json"], "litter"))
+    write(
+        tmp_path,
+        dict.fromkeys(
+            [
+                *litter,
+                "ada/env/bin/x.py",
+                "ada/env/lib/python3/site-packages/x.py",
+                "ada/._a.py",
+                "out/x/result.json",
+            ],
+            "litter",
+        ),
+    )
     write(tmp_path, {"ada/a.py": "1", "ada/deep/b.ipynb": "2", "ada/data.csv": "3", "bob.v2.py": "4"})
     (tmp_path / "empty").mkdir()
     assert {student: s.files for student, s in read(tmp_path, ignore=tmp_path / "out").items()} == {
@@ -50,12 +65,40 @@ def test_a_zip_is_opened_and_an_appended_suffix_is_dropped(tmp_path):
         "work.zip/a.py": b"1"
     }
     assert found["bob"].files == {"a.py": b"2", "b.ipynb": b"3", "notes.txt": b""}
-    assert found["cy"].refusal.key == "folder-zip-unreadable"
+    assert found["cy"].files == {"work.7z": b""}
 
 
 def test_what_is_passed_over_is_named(tmp_path):
-    write(tmp_path, {"ada.py": "", "bob.zip": ""})
-    assert "bob.zip" in list_folder(tmp_path, "sheet", config()).warnings[0]
+    write(tmp_path, {"ada.py": "", "notes.txt": ""})
+    assert "notes.txt" in list_folder(tmp_path, "sheet", config()).warnings[0]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_nobody_vanishes(tmp_path, packed):
+    files = [
+        "ada/pyvenv.cfg",
+        "ada/bin/pip.py",
+        "ada/a.py",
+        "ada/lib/b.py",
+        ".bob/a.py",
+        "cy/.a.py",
+        "di.rar",
+    ]
+    write(tmp_path / "in", dict.fromkeys([*files, "ed.pdf", "fay.py.txt", "gu\u0308l.py", ".git/x.py"], "1"))
+    path = Path(shutil.make_archive(tmp_path / "all", "zip", tmp_path / "in")) if packed else tmp_path / "in"
+    with open_source(path, "sheet", config()) as source:
+        found = {lazy.student: sorted(lazy.load().files) for lazy in source.listing.submissions}
+    assert found == {
+        **{"ada": ["a.py", "lib/b.py"], ".bob": ["a.py"], "cy": [".a.py"], "di": ["di.rar"]},
+        **{"ed": ["ed.pdf"], "fay": ["fay.py"], "gül": ["gül.py"]},
+    }
+
+
+def test_a_name_in_moodle_may_begin_with_a_dot(tmp_path):
+    write(tmp_path, {". Name_7_assignsubmission_file/a.py": "1", "Ada L_8_assignsubmission_file/a.py": "2"})
+    with open_source(tmp_path, "sheet", config()) as source:
+        found = {lazy.student: lazy.load().files for lazy in source.listing.submissions}
+    assert found == {"7": {"a.py": b"1"}, "8": {"a.py": b"2"}}
 
 
 def test_no_submissions(tmp_path):
@@ -69,15 +112,23 @@ def test_a_name_that_is_not_unicode(tmp_path):
 
 
 def test_links_and_pipes_are_never_opened(tmp_path):
-    write(tmp_path, {"reference/solution.py": "secret", "in/ada/own.py": "1", "in/eve/notes.txt": ""})
-    for link in ("ada/a.py", "eve/a.py", "fay.py"):
+    write(
+        tmp_path,
+        {
+            "reference/solution.py": "secret",
+            "in/ada/own.py": "1",
+            "in/eve/notes.txt": "",
+            "in/hal/own.py": "1",
+        },
+    )
+    for link in ("hal/a.py", "eve/a.py", "fay.py"):
         (tmp_path / "in" / link).symlink_to(tmp_path / "reference/solution.py")
     for link in ("ada/folder", "gil"):
         (tmp_path / "in" / link).symlink_to(tmp_path / "reference")
-    os.mkfifo(tmp_path / "in/ada/pipe.py")
+    os.mkfifo(tmp_path / "in/ada/pipe")
     found = read(tmp_path / "in")
     assert (found["ada"].files, found["ada"].refusal) == ({"own.py": b"1"}, None)
-    for student in ("eve", "fay", "gil"):
+    for student in ("eve", "fay", "gil", "hal"):
         assert (found[student].files, found[student].refusal.key) == ({}, "folder-link")
 
 

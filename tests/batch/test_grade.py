@@ -1,7 +1,10 @@
 """`autograder grade`, with the real engine and sandbox."""
 
 import errno
+import os
 import shutil
+import subprocess
+import sys
 from urllib.parse import unquote
 
 import pytest
@@ -10,6 +13,7 @@ from autograder.batch import run, store
 from autograder.batch.store import Store
 from autograder.files import write_atomically
 from tests.batch.classroom import FAULTY_CHECK, NEARLY, REFERENCE, RIGHT
+from tests.conftest import ROOT
 
 
 @pytest.fixture
@@ -54,7 +58,7 @@ def test_a_rerun_grades_only_what_changed_and_says_what_moved(room):
     room.reference.write_text(REFERENCE.replace("1e-6", "0.01"))
     output = room.grade()
     assert "Changed since the last run: 1\n  bob: 4 → 10; checks changed: double 0 → 6" in output
-    assert room.results()["ada"]["checks"] == room.course.digest("sheet")
+    assert room.results()["ada"]["checks"] == room.course.checks("sheet").digest
     assert (room.out / "changes.log").read_text(encoding="utf-8").count("4 → 10") == 2
 
     output = room.grade("--no-cache")
@@ -159,3 +163,54 @@ def test_ids_that_no_folder_can_have(tmp_path):
     assert {folder.resolve().parent for folder in folders} == {tmp_path}
     assert len({folder.name.casefold() for folder in folders} - {"grades.csv"}) == len(students)
     assert output.folder("bob").name == "bob"
+
+
+def test_a_rerun_notices_whatever_the_reference_reads(room):
+    factor = room.root.parent / "factor.txt"
+    factor.write_text("2")
+    room.reference.write_text(REFERENCE.replace("2 * x", f"float(open({str(factor)!r}).read()) * x"))
+    room.hand_in("ada", RIGHT)
+    room.grade()
+    factor.write_text("3")
+    assert "ada: 10 → 4; checks changed" in room.grade()
+
+
+def test_the_digest_follows_libraries_and_installed_versions(room, monkeypatch):
+    packages = room.root.parent / "site-packages"
+    (packages / "toolbox").mkdir(parents=True)
+    (packages / "toolbox/__init__.py").write_text("STEP = 1")
+    (packages / "other-1.0.dist-info").mkdir()
+    monkeypatch.syspath_prepend(packages)
+    room.configure(libraries=["toolbox"])
+    digests = [room.course.checks("sheet").digest for _ in range(2)]
+    (packages / "toolbox/__init__.py").write_text("STEP = 10")
+    digests.append(room.course.checks("sheet").digest)
+    (packages / "other-1.0.dist-info").rename(packages / "other-1.1.dist-info")
+    digests.append(room.course.checks("sheet").digest)
+    assert digests[0] == digests[1] and len(set(digests)) == 3
+
+
+def test_the_digest_is_the_same_in_another_process(checks):
+    code = "from autograder.course import Course; print(Course.find().checks('logistic_regression').digest)"
+    environment = os.environ | {"PYTHONHASHSEED": "7"}
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=environment, text=True)
+    assert printed.strip() == checks.digest
+
+
+@pytest.mark.parametrize("place", ["grades.csv", "upload/grades.csv"])
+def test_the_worksheet_is_never_overwritten(room, place):
+    (room.out / "upload").mkdir(parents=True)
+    (room.out / place).write_text("mine")
+    assert "would overwrite" in room.grade("--worksheet", str(room.out / place), exit_code=1)
+    assert (room.out / place).read_text() == "mine"
+
+
+def test_decisions_under_another_spelling_apply(room):
+    room.hand_in("mu\u0308ller", NEARLY)
+    room.hand_in("jörg", NEARLY)
+    room.decide(**{name: {"total": {"score": 9}} for name in ("müller", "jo\u0308rg")})
+    (room.root / "decisions/sheet.yml").rename(room.root / "decisions/sheet.yaml")
+    room.grade()
+    assert room.scores() == {"müller": "9", "jörg": "9"}
+    room.decide()
+    assert "Merge them" in room.grade(exit_code=1)

@@ -56,10 +56,8 @@ def test_a_stale_release_is_found(starter, run, old, new):
     assert run("build", "--check").exit_code == 1
     run("build")
     assert run("build", "--check").exit_code == 0
-    digest = Course.find().digest("starter")
     edit(starter / "reference" / "starter" / "exercises.py", old, new)
     assert "out of date" in run("build", "--check").output
-    assert Course.find().digest("starter") != digest
 
 
 def test_a_fault_in_the_reference_points_to_the_authors_line(starter, run):

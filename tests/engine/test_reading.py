@@ -19,10 +19,10 @@ def note_keys(result):
     [
         ("\ufeff" + ODDS + PROBABILITY).replace("\n", "\r\n").encode(),
         (ODDS + PROBABILITY).replace("\n", "\r").encode(),
-        ("# Lösung\n" + ODDS + PROBABILITY).encode("cp1252"),
+        ("# coding: cp1252\n# Lösung\n" + ODDS + PROBABILITY).encode("cp1252"),
         (ODDS + PROBABILITY).replace("    ", "\t").encode(),
     ],
-    ids=["BOM and CRLF", "CR", "Windows-1252 comment", "tabs"],
+    ids=["BOM and CRLF", "CR", "Windows-1252 with a coding line", "tabs"],
 )
 def test_scripts_as_editors_save_them(grade_files, content):
     assert statuses(grade_files({"hw (1) [x]₂.PY": content})) == BOTH
@@ -251,10 +251,9 @@ def test_several_candidates_are_named_and_left_to_a_person(grade_files):
     assert "a.py, b.py" in result.exercises[0].feedback
 
 
-@pytest.mark.parametrize(("files", "note"), [({}, "file-none"), ({"answers.pdf": ""}, "file-wrong-type")])
-def test_no_candidate(grade_files, files, note):
-    result = grade_files(files)
-    assert (statuses(result), note_keys(result)) == ({}, [note])
+def test_no_file(grade_files):
+    result = grade_files({})
+    assert (statuses(result), note_keys(result)) == ({}, ["file-none"])
 
 
 def test_a_helper_file_can_be_imported(grade_files):

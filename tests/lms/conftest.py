@@ -8,7 +8,7 @@ from autograder.config import Config
 from autograder.lms.source import open_source
 from autograder.lms.upload import write_upload
 from autograder.results import ExerciseResult, Result
-from tests.lms.samples import from_csv, to_csv, unzipped, zipped
+from tests.lms.samples import from_csv, refusal_of, to_csv, unzipped, zipped
 
 CONFIG = Config(secret_seed="for the tests", limits={"submission_mb": 1}, timezone="Europe/Berlin")
 
@@ -36,7 +36,7 @@ class Trip:
 def result_of(submission):
     """The adapters read only results. Here a file's text is its score out of 3."""
     file, text = next(((name, text) for name, text in submission.files.items() if text), (None, b"0"))
-    is_open = bool(submission.refusal) or text in (b"review", b"grader_error")
+    is_open = bool(refusal_of(submission)) or text in (b"review", b"grader_error")
     score = 0 if is_open else float(text)
     status = "grader_error" if text == b"grader_error" else "review" if is_open else "partial"
     exercise = ExerciseResult(id="task", status=status, score=score, max_score=3, feedback=f"Worth {score}")

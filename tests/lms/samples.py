@@ -5,6 +5,8 @@ import io
 import json
 import zipfile
 
+from autograder.submissions.choosing import NothingToGradeError, choose_programs
+
 RIGHT = (
     'import numpy as np\nerror_slope = "2w - 6"\n'
     "def mean_squared_error(prediction, target):\n    return np.mean((prediction - target) ** 2)\n"
@@ -95,3 +97,13 @@ def gradebook(*students, columns=("Quiz 1 (70)", "Starter (71)"), points=("5.00"
             for name, id, *cell in students
         ),
     ]
+
+
+def refusal_of(submission):
+    """Why the files, or an archive among them, could not be opened."""
+    try:
+        choose_programs(submission.files, [], {})
+    except NothingToGradeError as nothing:
+        if nothing.message.key == "folder-zip-unreadable":
+            return nothing.message
+    return submission.refusal

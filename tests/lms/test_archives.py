@@ -10,7 +10,7 @@ import pytest
 
 from autograder.errors import UsageError
 from autograder.submissions import archive, gathering
-from tests.lms.samples import ENGLISH, moodle, unpack, zipped
+from tests.lms.samples import ENGLISH, moodle, refusal_of, unpack, zipped
 
 
 def link(name):
@@ -174,7 +174,7 @@ def test_a_zip_in_a_submission_is_opened_without_its_litter(trip):
 )
 def test_one_students_bad_upload_needs_a_person_and_spares_the_rest(trip, name, content, key):
     done = trip({**GOOD, moodle("Bad", 2, name): content})
-    assert done.submissions["2"].refusal.key == key
+    assert refusal_of(done.submissions["2"]).key == key
     assert list(done.feedback.values()) == [b"page of 1"]
 
 

@@ -74,7 +74,7 @@ def test_changed_checks_are_used_or_called_stale(school):
 
 
 def _lose_every_worker():
-    from autograder.batch import worker
+    from autograder.workers import worker
 
     def die(self, job):
         raise worker.WorkerDied

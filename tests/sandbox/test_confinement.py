@@ -1,5 +1,6 @@
 """What sandboxed code can and cannot do. Every target is made by the test itself."""
 
+import json
 import os
 import socket
 import subprocess
@@ -216,3 +217,10 @@ def test_trusted_code_is_limited_but_not_confined(secret):
             )
             assert os.getpgid(daemon) == daemon
         assert eventually(lambda: is_dead(daemon))
+
+
+@pytest.mark.parametrize("lock", ["lockf", "flock"])
+def test_a_lock_works_but_is_visible_to_nobody_else(confined, lock):
+    source = f"import fcntl, json\nheld = open(json.__file__)\nresult = fcntl.{lock}(held, fcntl.LOCK_SH)"
+    assert run(confined, source) is None
+    assert f":{Path(json.__file__).stat().st_ino} " not in Path("/proc/locks").read_text()

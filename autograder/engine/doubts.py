@@ -26,7 +26,10 @@ def assess_beyond_doubt(
     asked = [check for check in checks.exercises if only is None or check.id in only]
     found, notes = _assess(checks, open_runner, asked, faithful=False)
     if again := [check for check in asked if any(doubt.is_shortcut for doubt in found[check.id][1])]:
-        found |= _assess(checks, open_runner, again, faithful=True)[0]
+        for name, (result, doubts) in _assess(checks, open_runner, again, faithful=True)[0].items():
+            # The time that real plots take costs a right answer nothing, and so must not cost this one more.
+            fast = found[name][0]
+            found[name] = fast if result.status == "limit" and result.score <= fast.score else result, doubts
     results = [_for_review(*entry, checks.limits) if entry[1] else entry[0] for entry in found.values()]
     if any(result.status != "missing" for result in results):
         notes = [note for note in notes if note.key != "file-no-answers"]

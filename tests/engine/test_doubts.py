@@ -223,3 +223,13 @@ def test_printing_a_wrong_answer_raises_no_doubt(run):
 def test_a_block_that_an_answer_needs_finds_all_its_names(run):
     source = "import autograder\nold = 1\nif True:\n    autograder.check('odds', globals())\n    del old\n    T = [1]\n"
     assert statuses(run(source + FROM_TABLE)) == {"odds": "passed"}
+
+
+def test_slow_plots_do_not_cost_a_wrong_answer_its_cause(checks, grade_files):
+    brief = [check.model_copy(update={"seconds": 0.3}) for check in checks.exercises]
+    plots = ":\n    for _ in range(2000):\n        plt.clf()\n        plt.plot([1])\n"
+    source = "import matplotlib.pyplot as plt\n" + WRONG.replace(":\n", plots)
+    result = grade_files(
+        {"a.py": source}, checks=checks.model_copy(update={"exercises": brief, "digest": ""})
+    )
+    assert exercise(result, "odds").mistake == "plus_in_denominator"

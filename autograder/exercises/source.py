@@ -15,6 +15,7 @@ from typing import Any
 
 from autograder.errors import AuthorError
 from autograder.exercises.base import Exercise
+from autograder.runner.names import bound_names
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -116,10 +117,10 @@ def _binding(name: str, module: ModuleType) -> tuple[ast.stmt | None, ModuleType
     for node in reversed(_tree(module).body):
         if isinstance(node, ast.Import):
             for alias in node.names:
-                if (alias.asname or alias.name.partition(".")[0]) == name:
+                if name in bound_names(alias):
                     return ast.Import([alias]), module
         elif isinstance(node, ast.ImportFrom):
-            for alias in (alias for alias in node.names if (alias.asname or alias.name) == name):
+            for alias in (alias for alias in node.names if name in bound_names(alias)):
                 if not node.level:
                     return ast.ImportFrom(node.module, [alias], 0), module
                 if node.module is None:
@@ -127,8 +128,7 @@ def _binding(name: str, module: ModuleType) -> tuple[ast.stmt | None, ModuleType
                 origin = resolve_name("." * node.level + node.module, module.__package__)
                 return _binding(alias.name, sys.modules[origin])
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            stored = (part for part in ast.walk(node) if isinstance(getattr(part, "ctx", None), ast.Store))
-            if any(isinstance(part, ast.Name) and part.id == name for part in stored):
+            if name in bound_names(node):
                 return node, module
         elif isinstance(node, Definition) and node.name == name:
             break

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from autograder.engine import Checks, grade
 from autograder.results import ExerciseResult
+from autograder.runner.names import bound_names
 from autograder.sandbox import Launcher
 from autograder.submissions.model import Submission
 
@@ -67,12 +68,3 @@ def _bundles(answers: dict[int, Answer]) -> list[_Bundle]:
         bundle.meanings |= meanings
         bundle.statements |= dict.fromkeys(statements)
     return bundles
-
-
-def bound_names(node: ast.stmt) -> list[str]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return [node.name]
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return [alias.asname or alias.name for alias in node.names]
-    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
-    return [name.id for name in names if isinstance(name.ctx, ast.Store)]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from autograder.exercises.source import free_names
-from autograder.verify.bench import bound_names
+from autograder.runner.names import bound_names
 
 _OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub,),

@@ -57,7 +57,7 @@ NEARLY = RIGHT.replace("x + x", "x + x + 0.001")
 
 
 def slow(seconds):
-    return f"import time\ntime.sleep({seconds})\n{RIGHT}"
+    return f"import time\ndouble = time.sleep({seconds})\n{RIGHT}"
 
 
 def wait_for(condition, seconds=120):

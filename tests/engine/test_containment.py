@@ -85,7 +85,9 @@ def test_a_fault_costs_only_its_exercise(between, body, status, words):
     ],
 )
 def test_a_fault_at_top_level_costs_nothing(between, code):
-    assert statuses(between(code)) == AROUND
+    needed = "if True:\n    rest = 1\n    " + code.replace("\n", "\n    ")
+    result = between(f"rest = 1\n{needed}\n{ODDS.replace('1', 'rest')}")
+    assert statuses(result) == {**AROUND, "odds": "passed"}
 
 
 def test_an_answer_that_never_finishes_being_defined_is_over_the_limit(between):

@@ -11,10 +11,8 @@ ALONE = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 
 def test_bare_pytest_runs_each_exercise_on_one_load(folder, tmp_path):
     loads, report = tmp_path / "loads.txt", tmp_path / "junit.xml"
-    append(
-        folder,
-        f"{SIGMOID}\nsigma_neg = '1/(1+e^-x)'\nimport yaml\nprint(1, file=open({str(loads)!r}, 'a'), flush=True)",
-    )
+    counting = f"odds = print(1, file=open({str(loads)!r}, 'a'), flush=True)"
+    append(folder, f"{SIGMOID}\nsigma_neg = '1/(1+e^-x)'\nimport yaml\n{counting}")
     done = run(folder, "pytest", f"--junitxml={report}")
     assert done.returncode == 1 and "27 failed, 1 passed" in done.stdout
     assert done.stdout.count("You import `yaml`") == 1

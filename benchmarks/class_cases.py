@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from autograder.networks.models import Model
-from autograder.runner.probing import realise
+from autograder.values.native import native
 
 
 def export(checks, path: Path) -> None:
@@ -20,9 +20,13 @@ def export(checks, path: Path) -> None:
         spec = exercise.spec
         settings = spec.model_dump(include={"kind", "tolerance", "within", "variables", "answer"})
         exercises[exercise.id] = settings | {
-            "cases": [(c.args, c.expected) for c in getattr(spec, "cases", [])]
+            "cases": [(c.inputs(), _expected(c)) for c in getattr(spec, "cases", [])]
         }
     path.write_bytes(pickle.dumps(exercises))
+
+
+def _expected(case):
+    return case.steps[0].expected if hasattr(case, "steps") else case.expected
 
 
 def load(path: Path | str) -> dict:
@@ -31,7 +35,7 @@ def load(path: Path | str) -> dict:
 
 def call(kind: str, answer, args: list):
     """One case, with none of the grader's observations."""
-    args = realise(args)
+    args = native(args)
     if kind == "module":
         return answer(*args[0])(args[1])
     if kind == "training":
@@ -57,7 +61,7 @@ def check(exercise: dict, answer) -> None:
             losses = [torch.as_tensor(loss).item() for loss in value]
             np.testing.assert_allclose(losses, expected["losses"], rtol=1e-3, atol=1e-4)
         else:
-            X, y = realise(args)[:2]
+            X, y = native(args)[:2]
             assert torch.nn.functional.cross_entropy(value(X), y) <= expected["optimum"] + exercise["within"]
     return None
 

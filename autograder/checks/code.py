@@ -20,7 +20,6 @@ class CallCase(Case):
 
     args: list[Any]
     expected: Any = None
-    plotted: bool = False
 
     def inputs(self) -> list[Any]:
         return self.args

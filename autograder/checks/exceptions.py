@@ -65,6 +65,8 @@ _CAUSES = {
 class Diagnosis:
     mistake: str | None
     detail: Detail
+    subject: Message | None = None
+    """Says which part of the result it concerns, if not the whole."""
 
 
 def named(mistake: str, area: str, /, **args: str | int | float) -> Diagnosis:

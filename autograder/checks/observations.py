@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from autograder.results import Data, Frame, Status, Traceback
-from autograder.values.compare import as_numbers
+from autograder.values.numbers import as_numbers
 
 Words = Annotated[str, Field(max_length=1000)]
 Count = Annotated[int, Field(ge=0, le=10**12)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from autograder.checks.code import CodeSpec, KnownMistake
+from autograder.checks.code import CodeSpec, Group, KnownMistake
 from autograder.checks.exceptions import (
     Diagnosis,
     diagnose_failures,
@@ -18,7 +18,7 @@ from autograder.checks.exceptions import (
 from autograder.checks.observations import NOT_RUN, Observation, Stop
 from autograder.checks.protocol import Context, Explanation, Score
 from autograder.results import Detail, Example, GroupOutcome, Groups, Hint, Status, say
-from autograder.values.compare import behaviour_digest
+from autograder.values.show import behaviour_digest
 from autograder.values.wire import WireError
 
 MINOR_FAULT_CREDIT = 0.5
@@ -96,7 +96,11 @@ def score_trials(
     minor_fault: bool = False,
 ) -> Score:
     """Credit by group. An answer that is right but for a `minor_fault` earns at least `MINOR_FAULT_CREDIT`."""
-    groups, credit = _by_group(spec, trials)
+    planned = [case.group for case in spec.cases]
+    groups, credit = (
+        group_outcomes(spec.groups, trials, planned),
+        credit_by_group(spec.groups, trials, planned),
+    )
     wrong = failing(trials)
     if not wrong and len(trials) == len(spec.cases):
         return Score("passed", 1, details=[groups], explain=explain)
@@ -137,7 +141,7 @@ def explain_trials(
     forbidden = diagnose_forbidden(spec, trials)
     foreseen = Diagnosis(known.id, Hint(text=known.text)) if known else None
     diagnosis = forbidden or foreseen or (None if stop else diagnose())
-    details: list[Detail] = [diagnosis.detail] if diagnosis else []
+    details: list[Detail] = [*filter(None, [diagnosis.subject]), diagnosis.detail] if diagnosis else []
     if stop:
         # A signal's name or an exit code could spell out a hidden case.
         public_stop = shown.seen.stop if shown and shown.seen.stop else stop.model_copy(update={"detail": ""})
@@ -169,16 +173,29 @@ def _behaviour(trial: Trial) -> Any:
     return getattr(trial.value, "behaviour", trial.value) if not trial.passed else "passed"
 
 
-def _by_group(spec: CodeSpec, trials: Sequence[Trial]) -> tuple[Groups, float]:
-    outcomes = []
-    for number, group in enumerate(spec.groups):
+def _outcomes_by_group(trials: Sequence[Trial], planned: Sequence[int]) -> dict[int, Any]:
+    outcomes = {}
+    for number in sorted(set(planned)):
         own = [trial for trial in trials if trial.case.group == number]
-        complete = len(own) == sum(case.group == number for case in spec.cases)
-        outcome: Any = "failed" if failing(own) else "passed" if complete else "not_run"
-        outcomes.append(GroupOutcome(name=group.name, outcome=outcome))
-    passed = [group for group, found in zip(spec.groups, outcomes, strict=True) if found.outcome == "passed"]
-    earned = sum(group.weight for group in passed) if any(not group.edge for group in passed) else 0
-    return Groups(groups=outcomes), earned / sum(group.weight for group in spec.groups)
+        outcomes[number] = (
+            "failed" if failing(own) else "passed" if len(own) == planned.count(number) else "not_run"
+        )
+    return outcomes
+
+
+def group_outcomes(groups: Sequence[Group], trials: Sequence[Trial], planned: Sequence[int]) -> Groups:
+    """`planned` holds the group of each trial that should have run."""
+    outcomes = _outcomes_by_group(trials, planned)
+    return Groups(groups=[GroupOutcome(name=groups[at].name, outcome=own) for at, own in outcomes.items()])
+
+
+def credit_by_group(groups: Sequence[Group], trials: Sequence[Trial], planned: Sequence[int]) -> float:
+    """The weight of the groups that passed throughout. Edge groups count only beside an ordinary one."""
+    outcomes = _outcomes_by_group(trials, planned)
+    passed = [groups[at] for at, outcome in outcomes.items() if outcome == "passed"]
+    if len(passed) < len(outcomes) and all(group.edge for group in passed):
+        return 0.0
+    return sum(group.weight for group in passed) / sum(groups[at].weight for at in outcomes)
 
 
 def as_follow_through(score: Score, earlier: str) -> Score:

@@ -13,22 +13,25 @@ from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
 from autograder.config import CONFIG_NAME, Config
+from autograder.course.escapes import refuse_garbled_latex
 from autograder.course.settings import suggestion
 from autograder.engine import Checks, ExerciseCheck
 from autograder.errors import AuthorError, UsageError
 from autograder.exercises.base import Exercise, Seeds
+from autograder.exercises.parts import Part, collecting_parts
 from autograder.exercises.section import Section
-from autograder.results import Text
+from autograder.results import Language, Text
 
 
 @dataclass(frozen=True)
 class Assignment:
     folder: Path
-    parts: list[Section | Exercise]
+    parts: list[Part]
 
     @property
     def name(self) -> str:
@@ -45,6 +48,27 @@ class Assignment:
     def setup_cell_id(self, section: Section) -> str:
         return f"setup-{[part for part in self.parts if isinstance(part, Section)].index(section)}"
 
+    def setup_cells(self, language: Language) -> dict[Part, tuple[str, str]]:
+        """The id and source of the cell of imports and given code that belongs to a part, where it has one."""
+        cells: dict[Part, tuple[str, str]] = {}
+        held: set[str] = set()
+        for position, part in enumerate(self.parts):
+            if isinstance(part, Section) and part.setup:
+                cells[part] = self.setup_cell_id(part), part.setup
+                held.update(part.setup.split("\n"))
+            with authors_fault(self.folder, getattr(part, "id", "given code")):
+                new = [
+                    statement
+                    for statement in dict.fromkeys(part.given_code(language))
+                    if statement not in held
+                ]
+            if new:
+                imports = [statement for statement in new if statement.startswith(("import ", "from "))]
+                blocks = ["\n".join(imports), *(statement for statement in new if statement not in imports)]
+                cells[part] = f"given-{getattr(part, 'id', position)}", "\n\n\n".join(filter(None, blocks))
+                held.update(new)
+        return cells
+
     def points(self, config: Config) -> dict[str, float]:
         own = {exercise.id: exercise.points for exercise in self.exercises}
         configured = config.settings_for(self.name).points
@@ -60,7 +84,7 @@ class Assignment:
         for exercise in self.exercises:
             hidden = None if secret is None else _seed("hidden", secret, self.name, exercise.id)
             with (
-                _authors_fault(self.folder, exercise.id),
+                authors_fault(self.folder, exercise.id),
                 warnings.catch_warnings(),
                 np.errstate(all="ignore"),
             ):
@@ -73,7 +97,6 @@ class Assignment:
                 "seconds": seconds,
             }
             exercises.append(ExerciseCheck.model_validate({**fields, "spec": spec}))
-        sections = [part for part in self.parts if isinstance(part, Section) and part.setup]
         return Checks(
             assignment=self.name,
             title=self.title,
@@ -81,7 +104,7 @@ class Assignment:
             libraries=config.libraries,
             limits=config.limits,
             exercises=exercises,
-            setup={self.setup_cell_id(section): section.setup for section in sections},
+            setup=dict(self.setup_cells(config.language).values()),
         )
 
 
@@ -97,19 +120,20 @@ def load_assignment(folder: Path) -> Assignment:
     sys.modules[package.name] = module_from_spec(package)
     linecache.checkcache()
     importlib.invalidate_caches()
-    parts: list[Section | Exercise] = []
+    parts: list[Part] = []
     previous, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        for file in sorted(path for path in folder.glob("*.py") if not path.name.startswith(("_", "."))):
-            with _authors_fault(folder, file.name):
-                source = importlib.import_module(f"{package.name}.{file.stem}")
-            for name, value in vars(source).items():
-                if isinstance(value, Section | Exercise) and value not in parts:
-                    parts.append(value)
-                    if isinstance(value, Exercise):
-                        value.id = name
+        with collecting_parts() as made:
+            for file in sorted(path for path in folder.glob("*.py") if not path.name.startswith(("_", "."))):
+                with authors_fault(folder, file.name):
+                    source = importlib.import_module(f"{package.name}.{file.stem}")
+                parts += [part for part in _parts_of(source, made) if part not in parts]
     finally:
         sys.dont_write_bytecode = previous
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{package.name}.") and module.__file__:
+            refuse_garbled_latex(Path(module.__file__))
+            _bind_classes(module)
     assignment = Assignment(folder, parts)
     ids = [exercise.id for exercise in assignment.exercises]
     if not ids:
@@ -121,8 +145,31 @@ def load_assignment(folder: Path) -> Assignment:
     return assignment
 
 
+def _parts_of(source: ModuleType, made: list[Part]) -> list[Part]:
+    """Those that the file imports, and then those that it makes, with or without a name."""
+    names = {value: name for name, value in reversed(vars(source).items()) if isinstance(value, Part)}
+    own = [part for part in made if part.file == source.__file__]
+    imported = [part for part in reversed(names) if part not in own]
+    for part in (*imported, *own):
+        if isinstance(part, Exercise) and not part.id:
+            if part not in names:
+                raise AuthorError(
+                    f"{part.file}, line {part.line}: this exercise has no name, or its name is used again further "
+                    "down. Students answer under that name, so write: name = formula(...)"
+                )
+            part.id = names[part]
+    return [*imported, *own]
+
+
+def _bind_classes(module: ModuleType) -> None:
+    """From now on a class's name means the class, as `super(Name, self)` and `Name.attribute` need."""
+    for name, value in list(vars(module).items()):
+        if isinstance(value, Exercise) and isinstance(solution := value.solution_object(), type):
+            setattr(module, name, solution)
+
+
 @contextmanager
-def _authors_fault(folder: Path, subject: str) -> Iterator[None]:
+def authors_fault(folder: Path, subject: str) -> Iterator[None]:
     """Points to the author's own line, in place of a traceback through ours."""
     try:
         yield

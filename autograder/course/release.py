@@ -8,6 +8,7 @@ import numpy as np
 from autograder import __version__
 from autograder.course import sheet
 from autograder.course.course import Course
+from autograder.course.solutions import require_solutions_to_pass
 from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.released import CHECKS_NAME, as_plain_data, dump_checks
 from autograder.files import write_atomically
@@ -27,14 +28,19 @@ def release_files(course: Course, name: str) -> dict[str, bytes]:
 
 def stale_files(course: Course, name: str) -> dict[Path, bytes]:
     """The released files that differ from what the source gives now, with their new content."""
-    files = {
-        course.release_folder(name) / file: content for file, content in release_files(course, name).items()
+    return _stale(course.release_folder(name), release_files(course, name))
+
+
+def _stale(folder: Path, files: dict[str, bytes]) -> dict[Path, bytes]:
+    return {
+        folder / file: content for file, content in files.items() if not _is_current(folder / file, content)
     }
-    return {path: content for path, content in files.items() if not _is_current(path, content)}
 
 
 def build(course: Course, name: str) -> Path:
-    for path, content in stale_files(course, name).items():
+    files = release_files(course, name)
+    require_solutions_to_pass(course.root / "reference" / name, files[CHECKS_NAME])
+    for path, content in _stale(course.release_folder(name), files).items():
         write_atomically(path, content)
     return course.release_folder(name)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autograder.config import Config
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, authors_fault
+from autograder.exercises.base import Exercise
 from autograder.exercises.section import Section
 from autograder.i18n import format_points, pick, translate
 from autograder.submissions.reading import answer_cell_id
@@ -21,14 +22,15 @@ class SheetCell:
 
 def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
     language, points = config.language, assignment.points(config)
-    cells = []
+    cells, setups = [], assignment.setup_cells(language)
     for position, part in enumerate(assignment.parts):
         if isinstance(part, Section):
             setup_id = assignment.setup_cell_id(part)
             text = f"{'##' if position else '#'} {pick(part.title, language)}\n\n{pick(part.text, language)}"
             cells.append(SheetCell(f"text-{setup_id}", "text", text.strip()))
-            if part.setup:
-                cells.append(SheetCell(setup_id, "setup", part.setup))
+        setup = [SheetCell(setups[part][0], "setup", setups[part][1])] if part in setups else []
+        if not isinstance(part, Exercise):
+            cells += setup
             continue
         amount: dict[str, str | float] = {
             "count": points[part.id],
@@ -36,8 +38,12 @@ def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
         }
         heading = f"{list(points).index(part.id) + 1}. {pick(part.title, language)}"
         text = f"### {heading} ({translate('sheet-points', language, amount)})\n\n{pick(part.task, language)}"
+        with authors_fault(assignment.folder, part.id):
+            rules = [translate(rule.key, language, rule.args) for rule in part.rules()]  # type: ignore[arg-type]
+        text = f"{text.strip()}\n\n{textwrap.fill(' '.join(rules), 110)}"
         cells += [
             SheetCell(f"task-{part.id}", "text", text.strip(), part.id),
+            *setup,
             SheetCell(answer_cell_id(part.id), "answer", part.stub(language).strip(), part.id),
             SheetCell(f"check-{part.id}", "self_check", f'autograder.check("{part.id}", globals())', part.id),
         ]

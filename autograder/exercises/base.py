@@ -7,7 +7,8 @@ from typing import Literal
 
 from autograder.checks.protocol import Spec
 from autograder.errors import AuthorError
-from autograder.results import Language, Text
+from autograder.exercises.parts import Part
+from autograder.results import Language, Message, Text
 
 
 def bilingual(en: str | None, de: str | None, default: str | None = None) -> Text:
@@ -54,7 +55,7 @@ def number(name: str, value: float, *, above_zero: bool = False) -> float:
     return float(value)
 
 
-class Exercise(ABC):
+class Exercise(Part, ABC):
     id: str = ""
     """The name that the exercise is bound to in its file, and that students define. Set on loading."""
     seconds: float | None = None
@@ -62,6 +63,7 @@ class Exercise(ABC):
 
     def __init__(self, points: float, text: Text) -> None:
         """The first line of `text` is the title, and the rest is the task."""
+        super().__init__()
         if not text:
             raise AuthorError("an exercise needs a task text: a docstring, en= or de=")
         self.points = number("points", points)
@@ -79,6 +81,14 @@ class Exercise(ABC):
     def samples(self) -> list[Sample]:
         """The reference first, then the alternative solutions and the known mistakes."""
 
+    def rules(self) -> list[Message]:
+        """What costs points beyond a wrong result. The sheet states it below the task."""
+        return []
+
+    def solution_object(self) -> object:
+        """What a student's right answer would be bound to, for `build` to grade. None if there is no such thing."""
+        return None
+
     def source_for_round(self, sample: Sample, number: int) -> str:
         """What `verify` grades in its round of this number, counted from 0."""
         return sample.source
@@ -86,3 +96,10 @@ class Exercise(ABC):
     def written_answer(self) -> str:
         """The answer as a text that a release should not spell out, where it is one."""
         return ""
+
+
+def exercise_of(value: object) -> Exercise | None:
+    """The exercise that a name in an author's file stands for. Once the file is read, a class stands for its own."""
+    if isinstance(value, type):
+        return vars(value).get("__exercise__")
+    return value if isinstance(value, Exercise) else None

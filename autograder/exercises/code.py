@@ -12,13 +12,23 @@ import numpy as np
 
 from autograder.checks.code import CallCase, Group, KnownMistake
 from autograder.errors import AuthorError
+from autograder.exercises import scaffold
 from autograder.exercises.base import Exercise, Sample, Seeds, bilingual, number
-from autograder.exercises.source import definition, standalone
+from autograder.exercises.source import (
+    definition,
+    has_markers,
+    helpers_of,
+    needed_by,
+    source_text,
+    standalone,
+)
 from autograder.i18n import translate
-from autograder.results import Language, Text, say
+from autograder.results import Language, Message, Text, say
 from autograder.runner import surroundings
 from autograder.runner.probing import run_probe
 from autograder.values import wire
+from autograder.values.compare import matches
+from autograder.values.types import first_opaque
 
 Generator = Callable[[np.random.Generator], Iterable[Any]]
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -36,6 +46,7 @@ class Mistake:
     id: str
     text: Text
     implementations: list[Any] = field(default_factory=list)
+    credit: float | None = None
 
     def variant(self, implementation: Decorated) -> Decorated:
         """Decorates another way to make this mistake, which gives other results."""
@@ -70,7 +81,9 @@ class CodeExercise(Exercise):
             raise AuthorError(f"two exercises are called {solution.__name__}")
         if isinstance(forbid, str) or not all("." in path for path in forbid):
             raise AuthorError('forbid takes a list of dotted names, such as ["scipy.special.expit"]')
-        self.solution = solution
+        self.solution, self._docstring_is_task = solution, en is None or de is None
+        if inspect.isclass(solution):
+            solution.__exercise__ = self  # type: ignore[attr-defined]
         self._signature = inspect.signature(solution)
         self.forbid = list(forbid)
         self.seconds = None if seconds is None else number("seconds", seconds, above_zero=True)
@@ -82,6 +95,14 @@ class CodeExercise(Exercise):
     @property
     def parameters(self) -> list[str]:
         return list(self._signature.parameters)
+
+    @property
+    def groups(self) -> list[Group]:
+        return [cases.group for cases in self._cases]
+
+    def __mro_entries__(self, bases: Any) -> tuple[type]:
+        """A later solution, or a mistake, may inherit from this one."""
+        return (self.solution,)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """A later solution calls an earlier one by its name, as a student's does."""
@@ -111,14 +132,18 @@ class CodeExercise(Exercise):
 
         return register
 
-    def mistake(self, en: str | None = None, de: str | None = None) -> Callable[[Any], Mistake]:
+    def mistake(
+        self, en: str | None = None, de: str | None = None, *, credit: float | None = None
+    ) -> Callable[[Any], Mistake]:
         """Decorates a wrong answer. Its name is the mistake's id, and the text is the student's hint."""
         if callable(en) or not (text := bilingual(en, de)):
             raise AuthorError("a mistake needs a hint: @name.mistake(en=..., de=...)")
+        if credit is not None and number("credit", credit) >= 1:
+            raise AuthorError(f"credit is a share of the points, from 0 to below 1, not {credit!r}")
 
         def register(implementation: Any) -> Mistake:
             self._require_answer(implementation)
-            self.mistakes.append(Mistake(self._new_cause(implementation), text, [implementation]))
+            self.mistakes.append(Mistake(self._new_cause(implementation), text, [implementation], credit))
             return self.mistakes[-1]
 
         return register
@@ -140,8 +165,9 @@ class CodeExercise(Exercise):
         self.equivalences.append(Equivalence(old, new, inspect.cleandoc(reason)))
 
     def _require_answer(self, implementation: Any) -> None:
-        if not inspect.isfunction(implementation) or implementation.__name__ == "<lambda>":
-            raise AuthorError("this takes a function written with `def`. For an nn.Module, use @module")
+        is_function = inspect.isfunction(implementation) and implementation.__name__ != "<lambda>"
+        if not is_function and not inspect.isclass(implementation):
+            raise AuthorError("this takes a function or a class, written with `def` or `class`")
 
     def _require_own_name(self, decorated: Any) -> None:
         """Otherwise it would push the exercise out of its file without a word."""
@@ -158,25 +184,57 @@ class CodeExercise(Exercise):
         return name
 
     def stub(self, language: Language) -> str:
-        return "\n".join(self._stub_lines(definition(self.solution, self.id), language))
+        comment, source = translate("sheet-your-code", language), source_text(self.solution, self.id)
+        if not has_markers(source):
+            return "\n".join(self.outline(comment)).rstrip()
+        return scaffold.without_solutions(
+            scaffold.without_docstring(source) if self._docstring_is_task else source, comment
+        )
 
-    def _stub_lines(self, function: Any, language: Language) -> list[str]:
-        returns = f" -> {ast.unparse(function.returns)}" if function.returns else ""
-        return [
-            f"def {function.name}({ast.unparse(function.args)}){returns}:",
-            f"    # {translate('sheet-your-code', language)}",
-            "    raise NotImplementedError",
-        ]
+    def outline(self, comment: str) -> list[str]:
+        """The lines of the stub of a solution that has no markers."""
+        node = definition(self.solution, self.id)
+        return (
+            scaffold.class_outline(node, comment)
+            if isinstance(node, ast.ClassDef)
+            else scaffold.outline(node, comment)
+        )
+
+    def given_code(self, language: Language) -> list[str]:
+        """What the stub uses, and the scaffolds of the solution's helpers that have markers."""
+        statements = []
+        for helper in helpers_of(self.solution):
+            if has_markers(source := source_text(helper)):
+                stub = scaffold.without_solutions(source, translate("sheet-your-code", language))
+                statements += [*needed_by(stub, helper), stub]
+        return [*statements, *needed_by(self.stub(language), self.solution)]
+
+    def rules(self) -> list[Message]:
+        return (
+            [say("sheet-forbidden", names=", ".join(f"`{path}`" for path in self.forbid))]
+            if self.forbid
+            else []
+        )
+
+    def solution_object(self) -> object:
+        return self.solution
+
+    def checking_code(self) -> list[Any]:
+        """The author's functions that run beside an answer, and may call the answers to other exercises."""
+        return []
+
+    def as_submission(self, implementation: Any) -> str:
+        return standalone(implementation, self.id, self.checking_code())
 
     def samples(self) -> list[Sample]:
         return [
-            Sample("reference", self.id, standalone(self.solution, self.id)),
+            Sample("reference", self.id, self.as_submission(self.solution)),
             *(
-                Sample("alternative", other.__name__, standalone(other, self.id))
+                Sample("alternative", other.__name__, self.as_submission(other))
                 for other in self.alternatives
             ),
             *(
-                Sample("mistake", mistake.id, standalone(implementation, self.id))
+                Sample("mistake", mistake.id, self.as_submission(implementation))
                 for mistake in self.mistakes
                 for implementation in mistake.implementations
             ),
@@ -206,8 +264,11 @@ class CodeExercise(Exercise):
             raise AuthorError("a generator of cases yields nothing")
         for yielded in generated:
             encoded = wire.dumps(self.arguments(yielded, rng))
-            if b'{"opaque":' in encoded:
-                raise AuthorError("a case may hold only numbers, strings, arrays, tensors, lists and dicts")
+            if b'{"opaque":' in encoded and (opaque := first_opaque(wire.loads(encoded))):
+                raise AuthorError(
+                    f"a case may hold only plain data, not a {opaque.type_name}. Yield the numbers that it is "
+                    "made from, and build it in the exercise's steps"
+                )
             yield encoded
 
     def arguments(self, yielded: Any, rng: np.random.Generator) -> list[Any]:
@@ -230,7 +291,7 @@ class CodeExercise(Exercise):
         )
         if seen["changed"] and implementation is self.solution:
             raise AuthorError("the solution changes one of its arguments")
-        return wire.loads(wire.dumps(seen["value"]))
+        return wire.as_received(seen["value"])
 
     def outputs(
         self, implementation: Any, cases: Sequence[CallCase], summarise: Callable[[CallCase, Any], Any]
@@ -247,26 +308,27 @@ class CodeExercise(Exercise):
     def common_fields(
         self, cases: list[CallCase], summarise: Callable[[CallCase, Any], Any]
     ) -> dict[str, Any]:
+        return {
+            "parameters": self.parameters,
+            "groups": self.groups,
+            "cases": cases,
+            "mistakes": self.known_mistakes(lambda answer: self.outputs(answer, cases, summarise), None),
+            "forbid": self.forbid,
+        }
+
+    def known_mistakes(self, outputs_of: Callable[[Any], list[Any]], nothing: Any) -> list[KnownMistake]:
+        """`outputs_of` gives an answer's output on each case, and `nothing` where it raises."""
         mistakes = [
-            KnownMistake(
-                id=mistake.id, text=mistake.text, outputs=self.outputs(implementation, cases, summarise)
-            )
+            KnownMistake(id=mistake.id, text=mistake.text, credit=mistake.credit, outputs=outputs_of(answer))
             for mistake in self.mistakes
-            for implementation in mistake.implementations
+            for answer in mistake.implementations
         ]
         for mistake in mistakes:
-            if all(output is None for output in mistake.outputs):
+            if all(matches(output, nothing, 0) for output in mistake.outputs):
                 raise AuthorError(
                     f"the mistake {mistake.id} gives no result on any case, so it would match any crash"
                 )
-        groups = [cases.group for cases in self._cases]
-        return {
-            "parameters": self.parameters,
-            "groups": groups,
-            "cases": cases,
-            "mistakes": mistakes,
-            "forbid": self.forbid,
-        }
+        return mistakes
 
 
 def with_brackets(decorator: Decorated) -> Decorated:

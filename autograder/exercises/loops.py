@@ -10,6 +10,8 @@ from autograder.exercises.code import CodeExercise
 class LoopExercise(CodeExercise):
     def __init__(self, *args: Any, loss: Loss) -> None:
         super().__init__(*args)
+        if isinstance(self.solution, type):
+            raise AuthorError("this takes a function. For an nn.Module, use @module")
         if loss not in get_args(Loss):
             raise AuthorError(f"loss must be one of {', '.join(get_args(Loss))}, not {loss!r}")
         self.loss: Loss = loss

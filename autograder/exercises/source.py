@@ -4,20 +4,22 @@ import ast
 import copy
 import inspect
 import linecache
+import re
 import symtable
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.util import resolve_name
 from types import ModuleType
 from typing import Any
 
 from autograder.errors import AuthorError
-from autograder.exercises.base import Exercise
 from autograder.runner.names import bound_names
+from autograder.exercises.base import Exercise, exercise_of
 
 Definition = ast.FunctionDef | ast.ClassDef
+MARKER = re.compile(r"\s*#+\s*(BEGIN|END)[ _]+SOLUTION\b", re.IGNORECASE)
 
 
 def definition(implementation: Any, name: str | None = None) -> Definition:
@@ -31,11 +33,75 @@ def definition(implementation: Any, name: str | None = None) -> Definition:
     return node
 
 
-def standalone(implementation: Any, name: str) -> str:
-    """With the imports, helpers, constants and earlier solutions that it uses, in that order."""
-    collected = _Collector(implementation, name)
-    parts = ["\n".join(collected.imports), *collected.statements.values()]
-    return "\n\n\n".join(filter(None, parts)) + "\n"
+def source_text(implementation: Any, name: str | None = None) -> str:
+    """As it is written, with its comments, but without the decorators that registered it."""
+    module = sys.modules[implementation.__module__]
+    node, lines = _find(implementation, module), linecache.getlines(module.__file__ or "")
+    end = node.end_lineno or node.lineno
+    for line in lines[end:]:
+        is_inside = len(line) - len(line.lstrip()) > node.col_offset and line.lstrip().startswith("#")
+        if line.strip() and not is_inside and not (MARKER.match(line) and "END" in line.upper()):
+            break
+        end += 1
+    kept = [f"@{ast.unparse(item)}\n" for item in node.decorator_list if not _registers(item, module)]
+    text = "".join(line.removeprefix(" " * node.col_offset) for line in lines[node.lineno - 1 : end])
+    return "".join(kept) + re.sub(rf"\b{node.name}\b", name or node.name, text, count=1).rstrip()
+
+
+def has_markers(source: str) -> bool:
+    return any(map(MARKER.match, source.split("\n")))
+
+
+def standalone(implementation: Any, name: str, beside: Sequence[Any] = ()) -> str:
+    """With the imports, helpers, constants and earlier solutions that it uses, in that order.
+
+    The solutions that the functions in `beside` name are there too.
+    """
+    collector = _Collector(implementation, name)
+    for function in beside:
+        collector.add_exercises_named_by(function)
+    collector.add(name, definition(implementation, name), sys.modules[implementation.__module__])
+    return "\n\n\n".join(filter(None, ["\n".join(collector.imports), *collector.statements.values()])) + "\n"
+
+
+def helpers_of(implementation: Any) -> list[Any]:
+    """The author's functions and classes that it uses, up to other exercises."""
+    return _released(ast.unparse(definition(implementation)), implementation, through_markers=True).helpers
+
+
+def needed_by(source: str, implementation: Any) -> list[str]:
+    """The imports, constants and helpers, as written, that this part of an implementation uses.
+
+    Other exercises are the students' to write, and so are helpers with solution markers.
+    """
+    collector = _released(source, implementation)
+    return [*collector.imports, *collector.statements.values()]
+
+
+def released_with_helpers(function: Any, exercise: Exercise) -> tuple[str, str, list[str]]:
+    """The source of a function that is released, what it needs, and the other exercises that it names."""
+    if function.__code__.co_freevars:
+        raise AuthorError(f"{function.__name__} must be written at the top level of its file")
+    source = ast.unparse(definition(function))
+    collector = _released(source, function)
+    exercises = [exercise, *filter(None, map(exercise_of, function.__globals__.values()))]
+    for own in (own for own in exercises if hasattr(own, "solution") and collector.helpers):
+        public = "\n".join(own.given_code("en"))
+        for helper in collector.helpers:
+            is_given = getattr(helper, "__given__", False) or source_text(helper) in public
+            if helper in helpers_of(own.solution) and not is_given:  # type: ignore[attr-defined]
+                raise AuthorError(
+                    f"the steps are released, and with them {helper.__name__}, which the solution of {own.id} "
+                    "uses. If students may have it, mark it with @given"
+                )
+    preamble = "\n".join([*collector.imports, *collector.statements.values()])
+    return source, preamble, [name for name in collector.exercises if name != exercise.id]
+
+
+def _released(source: str, implementation: Any, through_markers: bool = False) -> "_ReleaseCollector":
+    collector = _ReleaseCollector(implementation, through_markers)
+    collector.add_needs(ast.parse(source).body[0], sys.modules[implementation.__module__])
+    return collector
 
 
 def self_contained(function: Any) -> str:
@@ -64,13 +130,18 @@ def free_names(node: ast.stmt) -> list[str]:
 
 
 class _Collector:
+    """Gathers the top-level statements that a definition needs, each after those that it needs itself."""
+
     def __init__(self, implementation: Any, name: str) -> None:
         self.imports: dict[str, None] = {}
         self.statements: dict[str, str] = {}
         self._answer, self._name, self._seen = implementation, name, {name}
-        self._add(name, definition(implementation, name), sys.modules[implementation.__module__])
 
-    def _add(self, name: str, node: ast.stmt, module: ModuleType) -> None:
+    def add(self, name: str, node: ast.stmt, module: ModuleType) -> None:
+        self.add_needs(node, module)
+        self.statements[name] = ast.unparse(node)
+
+    def add_needs(self, node: ast.stmt, module: ModuleType) -> None:
         for used in free_names(node):
             if used not in vars(module):
                 continue
@@ -78,13 +149,24 @@ class _Collector:
             # A wrong answer may be built on the right one, whose name it takes over here.
             if used == self._name and getattr(value, "solution", value) is not self._answer:
                 alias = f"right_{used}"
-                for part in ast.walk(node):
-                    if isinstance(part, ast.Name) and part.id == used:
-                        part.id = alias
-            if alias not in self._seen:
-                self._seen.add(alias)
-                self._define(alias, used, module)
-        self.statements[name] = ast.unparse(node)
+            # Inside that right one, and inside a wrong class, its own name changes too.
+            elif used == getattr(self._answer, "__name__", None) and value is self._answer:
+                alias = self._name
+            for part in ast.walk(node):
+                if isinstance(part, ast.Name) and part.id == used:
+                    part.id = alias
+            self._define_once(alias, used, module)
+
+    def add_exercises_named_by(self, function: Any) -> None:
+        module = sys.modules[function.__module__]
+        for used in free_names(definition(function)):
+            if exercise_of(vars(module).get(used)):
+                self._define_once(used, used, module)
+
+    def _define_once(self, alias: str, name: str, module: ModuleType) -> None:
+        if alias not in self._seen:
+            self._seen.add(alias)
+            self._define(alias, name, module)
 
     def _define(self, alias: str, name: str, module: ModuleType) -> None:
         value = vars(module)[name]
@@ -93,15 +175,40 @@ class _Collector:
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self.imports[ast.unparse(statement)] = None
         elif _is_authors(value, module):
-            self._add(alias, definition(value, alias), sys.modules[value.__module__])
+            self._add_helper(alias, value)
         elif isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
             target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
             target = ast.Name(alias) if isinstance(target, ast.Name) else target
-            self._add(
+            self.add(
                 alias, ast.parse(f"{ast.unparse(target)} = {ast.unparse(statement.value)}").body[0], origin
             )
         else:
             self.statements[alias] = f"{alias} = {value!r}"
+
+    def _add_helper(self, name: str, helper: Any) -> None:
+        self.add(name, definition(helper, name), sys.modules[helper.__module__])
+
+
+class _ReleaseCollector(_Collector):
+    """For code that students get: helpers keep their comments, and no solution comes along."""
+
+    def __init__(self, implementation: Any, through_markers: bool) -> None:
+        super().__init__(implementation, implementation.__name__)
+        self.exercises: list[str] = []
+        self.helpers: list[Any] = []
+        self._through_markers = through_markers
+
+    def _define(self, alias: str, name: str, module: ModuleType) -> None:
+        if exercise := exercise_of(vars(module)[name]):
+            self.exercises.append(exercise.id)
+        else:
+            super()._define(alias, name, module)
+
+    def _add_helper(self, name: str, helper: Any) -> None:
+        if not has_markers(text := source_text(helper, name)) or self._through_markers:
+            super()._add_helper(name, helper)
+            self.statements[name] = text
+            self.helpers.append(helper)
 
 
 def _is_authors(value: Any, module: ModuleType) -> bool:
@@ -139,7 +246,8 @@ def _find(implementation: Any, module: ModuleType) -> Definition:
     """By its place in the file, since many answers share a name such as `_`."""
     members = vars(implementation).values() if inspect.isclass(implementation) else [implementation]
     functions = [inspect.unwrap(member) for member in members if callable(member)]
-    lines = {function.__code__.co_firstlineno for function in functions if inspect.isfunction(function)}
+    codes = [function.__code__ for function in functions if inspect.isfunction(function)]
+    lines = {code.co_firstlineno for code in codes if code.co_filename == module.__file__}
     for first, node in _definitions(_tree(module)).get(implementation.__name__, []):
         if not lines or any(first <= line <= (node.end_lineno or 0) for line in lines):
             return node
@@ -151,7 +259,7 @@ def _registers(decorator: ast.expr, module: ModuleType) -> bool:
         decorator = decorator.func if isinstance(decorator, ast.Call) else decorator.value
     value = vars(module).get(decorator.id) if isinstance(decorator, ast.Name) else None
     home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
-    return home.partition(".")[0] == "autograder"
+    return home.partition(".")[0] == "autograder" or exercise_of(value) is not None
 
 
 def _tree(module: ModuleType) -> ast.Module:

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from autograder.checks.losses import Loss
 from autograder.networks.models import evaluate
-from autograder.runner.probing import realise
+from autograder.values.native import native
 
 # The models are tiny, and a process that has used a second thread cannot be forked safely.
 torch.set_num_threads(1)
@@ -68,7 +68,7 @@ class Landscape:
     """A case's loss as a function of the model's flattened weights, in double precision."""
 
     def __init__(self, args: list[Any], loss: Loss) -> None:
-        network, x, y = realise(args[:3])
+        network, x, y = native(args[:3])
         self._steps, self._x = network["steps"], x.double()
         self._y = y.double() if y.is_floating_point() else y
         self._shapes = [parameter.shape for parameter in network["parameters"]]

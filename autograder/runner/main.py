@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from typing import IO, Any
 
-from autograder.runner import failures, patching, stand_ins, surroundings
+from autograder.runner import failures, forbidden, stand_ins, surroundings
 from autograder.runner.compiling import compile_cells
 from autograder.runner.guard import Guard
 from autograder.runner.loading import Loader
@@ -43,7 +43,7 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
                 observation = observe(request, args, loader.namespace, guard)
             if failure := observation.get("failure"):
                 failure["cause"] = loader.failure_behind(failure["name"])
-            wire.write_frame(writer, encode_observation(observation))
+            reply(observation)
             if "limit" in observation:
                 break
         reply(DONE)
@@ -68,20 +68,11 @@ def observe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any],
     return observation
 
 
-def encode_observation(observation: Reply) -> bytes:
-    """`value` was encoded while the guard still watched, since encoding can run the student's code."""
-    value = observation.pop("value", None)
-    encoded = wire.encode(observation)
-    encoded["dict"]["value"] = value
-    return wire.as_bytes(encoded)
-
-
 def _probe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any]) -> Reply:
     def run() -> Reply:
-        seen = run_probe(request["probe"], namespace[request["id"]], args, request["options"], namespace)
-        return {**seen, "value": wire.encode(seen["value"], depth=1)}
+        return run_probe(request["probe"], namespace[request["id"]], args, request["options"], namespace)
 
     if not request["forbid"]:
         return run()
-    with patching.recording_calls(request["forbid"], namespace) as called:
+    with forbidden.recording_calls(request["forbid"], namespace[request["id"]]) as called:
         return {**run(), "forbidden": called}

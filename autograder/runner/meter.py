@@ -10,7 +10,7 @@ from autograder.runner.probing import Call, run_probe
 def observe(call: Call, probe: str, options: dict[str, Any]) -> list[float]:
     """The CPU seconds, and the process's peak memory in MB before and after."""
     before, began = _peak_mb(), time.process_time()
-    run_probe(probe, call.answer, call.args, options, call.namespace)
+    run_probe(probe, call.answer, call.originals, options, call.namespace)
     return [time.process_time() - began, before, _peak_mb()]
 
 

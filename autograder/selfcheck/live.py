@@ -18,7 +18,7 @@ from autograder.kinds import KINDS
 from autograder.results import Detail, ExerciseResult, Judgement, Message, say
 from autograder.runner import surroundings
 from autograder.runner.guard import Guard
-from autograder.runner.main import encode_observation, observe
+from autograder.runner.main import observe
 from autograder.runner.reporting import report_on
 from autograder.selfcheck import history
 from autograder.selfcheck.kernel import borrowed
@@ -99,7 +99,7 @@ class _LiveRunner:
             if seen.get("failure", {}).get("type") == "KeyboardInterrupt":
                 raise KeyboardInterrupt
             self.doubts.setdefault(check.id, []).extend(read_stand_ins(seen))
-            observations.append(_received(encode_observation(seen)))
+            observations.append(_received(wire.dumps(seen)))
             if observations[-1].stop:
                 break
         return observations

@@ -1,137 +1,272 @@
-"""Comparing and showing the plain values that come over the wire."""
+"""Whether a value is the expected one, and where it first differs. docs/authoring.md gives the rules.
 
-import hashlib
+The expected value leads: only as much of the other one is looked into as has the expected structure.
+"""
+
 import math
-import sys
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import numpy as np
 
-from autograder.values import wire
+from autograder.values import types
+from autograder.values.numbers import as_array, as_floats
+from autograder.values.show import show
 
-_SHOWN_CHARACTERS = 600
+_SHARE_OF_SCALE = 1e-4
+_ROUNDING_OF_A_WHOLE_NUMBER = 1e-3
 
-
-def as_numbers(value: Any) -> np.ndarray | None:
-    """A number, array, tensor or evenly nested list as float64. None for anything else."""
-    if isinstance(value, wire.Tensor):
-        value = value.array
-    if isinstance(value, np.ndarray):
-        return None if value.dtype.kind == "c" else value.astype(float, copy=False)
-    if isinstance(value, list | tuple):
-        if all(type(item) is float for item in value):
-            return np.array(value)
-        items: list[Any] = [as_numbers(item) for item in value]
-        even = all(item is not None and item.shape == np.shape(items[0]) and item.ndim < 30 for item in items)
-        return np.array(items) if even else None
-    if isinstance(value, int):
-        return np.array(
-            float(value) if abs(value) <= sys.float_info.max else np.inf if value > 0 else -np.inf
-        )
-    return np.array(value) if isinstance(value, float) else None
+Aspect = Literal["type", "length", "shape", "members", "keys", "labels", "columns", "index", "value"]
 
 
-def shape_of(value: Any) -> tuple[int, ...] | None:
-    return None if (numbers := as_numbers(value)) is None else numbers.shape
+@dataclass(frozen=True)
+class Tolerance:
+    """A float is right if it is off by at most `relative` times the expected one, plus an absolute part."""
+
+    relative: float
+    absolute: float | None = None
+    """Without it, the absolute part is `relative` too, but shrinks with a result that is small throughout."""
+    slack: Mapping[str, float] = field(default_factory=dict)
+    """By the path of a part, an absolute part that it gets however small it is."""
+
+    def absolute_for(self, path: str, expected: np.ndarray | float) -> float:
+        if self.absolute is not None:
+            return self.absolute
+        scale = scale_of(expected)
+        by_scale = max(self.relative, _SHARE_OF_SCALE) * scale if scale else math.inf
+        return min(self.relative, max(by_scale, self.slack.get(path, 0.0)))
 
 
-def close(actual: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:
-    """Element by element, within the tolerance taken as absolute plus relative. NaN is close to nothing."""
-    within = (np.abs(actual - expected) <= tolerance * (1 + np.abs(expected))) & np.isfinite(expected)
-    return np.asarray(within | (actual == expected))
+def scale_of(numbers: np.ndarray | float) -> float:
+    """The largest finite magnitude."""
+    sizes = np.abs(numbers)
+    return float(np.max(sizes, initial=0.0, where=np.isfinite(sizes)))
 
 
-def matches(actual: Any, expected: Any, tolerance: float, *, nan_alike: bool = False) -> bool:
-    """`nan_alike` lets what is not finite match what is not finite, for comparing with a known mistake."""
-    if type(actual) is type(expected) is float and math.isfinite(expected):
-        return abs(actual - expected) <= tolerance * (1 + abs(expected))
-    wanted = as_numbers(expected)
-    if isinstance(expected, dict):
-        if not isinstance(actual, dict) or actual.keys() != expected.keys():
-            return False
-        return all(matches(actual[key], expected[key], tolerance, nan_alike=nan_alike) for key in expected)
-    if wanted is None and isinstance(expected, list | tuple):
-        if not isinstance(actual, list | tuple) or len(actual) != len(expected):
-            return False
-        return all(
-            matches(a, e, tolerance, nan_alike=nan_alike) for a, e in zip(actual, expected, strict=True)
-        )
-    if wanted is None:
-        return type(actual) is type(expected) and not isinstance(actual, np.ndarray) and actual == expected
-    given = as_numbers(actual)
-    if given is None or given.shape != wanted.shape:
-        return False
-    agree = close(given, wanted, tolerance)
-    return bool((agree | ~np.isfinite(given) & ~np.isfinite(wanted) if nan_alike else agree).all())
+@dataclass(frozen=True)
+class Part:
+    """A place in two values at which both have to be one number, array or string."""
+
+    path: str
+    """As Python would index the value, such as `[0]['w']`. Empty for the whole."""
+    actual: Any
+    expected: Any
 
 
-def numbers_in(value: Any) -> Iterator[np.ndarray]:
-    if (numbers := as_numbers(value)) is not None:
-        yield numbers
-    elif isinstance(value, list | tuple | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from numbers_in(item)
+@dataclass(frozen=True)
+class Difference(Part):
+    aspect: Aspect
+    at: tuple[int, ...] = ()
+    """The first element that differs, if the part is an array."""
 
 
-def type_name(value: Any) -> str:
-    return value.type_name if isinstance(value, wire.Opaque) else type(value).__name__
+def matches(actual: Any, expected: Any, tolerance: Tolerance | float, *, nan_alike: bool = False) -> bool:
+    return first_difference(actual, expected, tolerance, nan_alike=nan_alike) is None
 
 
-def show(value: Any, digits: int = 6) -> str:
-    text = _written(value, digits)
-    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + " …"
+def first_difference(
+    actual: Any, expected: Any, tolerance: Tolerance | float, *, nan_alike: bool = False
+) -> Difference | None:
+    return next(differences(actual, expected, tolerance, nan_alike=nan_alike), None)
 
 
-def _written(value: Any, digits: int) -> str:
-    if isinstance(value, wire.Tensor):
-        value = value.array
-    if isinstance(value, np.ndarray):
-        formatter: Any = {"float_kind": lambda number: _written(float(number), digits)}
-        return np.array2string(value, 72, separator=", ", threshold=30, edgeitems=3, formatter=formatter)
-    if isinstance(value, float):
-        return repr(float(f"{value:.{digits}g}") + 0.0)  # + 0.0 turns -0.0 into 0.0
-    if isinstance(value, list | tuple):
-        items = ", ".join(_written(item, digits) for item in value[:8]) + (", …" if len(value) > 8 else "")
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
-    if isinstance(value, dict):
-        return (
-            "{"
-            + ", ".join(f"{key!r}: {_written(item, digits)}" for key, item in list(value.items())[:8])
-            + "}"
-        )
-    return f"<{value.type_name}>" if isinstance(value, wire.Opaque) else repr(value)
+def differences(
+    actual: Any, expected: Any, tolerance: Tolerance | float, *, nan_alike: bool = False
+) -> Iterator[Difference]:
+    """A plain number as `tolerance` is both the relative and the absolute part.
+
+    `nan_alike` lets whatever is not finite match whatever is not finite, for comparing with a known mistake.
+    """
+    if not isinstance(tolerance, Tolerance):
+        tolerance = Tolerance(tolerance, tolerance)
+    for part in paired_parts(actual, expected):
+        if found := part if isinstance(part, Difference) else _compare(part, tolerance, nan_alike):
+            yield found
 
 
-def show_call(name: str, parameters: list[str], args: list[Any]) -> str:
-    """On one line if that is short, and otherwise with each array named above the call."""
-    shown = [_as_argument(argument) for argument in args]
-    if len(inline := f"{name}({', '.join(shown)})") <= 60 and "\n" not in inline:
-        return inline
-    named = list(zip(parameters, shown, strict=False))
-    lines = [
-        f"{parameter} = " + text.replace("\n", "\n   " + " " * len(parameter)) for parameter, text in named
-    ]
-    return "\n".join([*lines, f"{name}({', '.join(parameters[: len(args)])})"])
+def close(
+    actual: np.ndarray, expected: np.ndarray, relative: float, absolute: np.ndarray | float | None = None
+) -> np.ndarray:
+    """Element by element. NaN is close to NaN alone."""
+    allowed = relative * np.abs(expected) + (relative if absolute is None else absolute)
+    within = (np.abs(actual - expected) <= allowed) & np.isfinite(expected)
+    if within.all():
+        return np.asarray(within)
+    return np.asarray(within | (actual == expected) | np.isnan(actual) & np.isnan(expected))
 
 
-def _as_argument(value: Any) -> str:
-    """As a student would type it to try the case."""
-    maker = (
-        "np.array("
-        if isinstance(value, np.ndarray)
-        else "torch.tensor("
-        if isinstance(value, wire.Tensor)
-        else ""
+def parts_of(value: Any) -> dict[str, Any]:
+    """Each number, array and string in a value, by its path."""
+    return {part.path: part.expected for part in paired_parts(value, value)}
+
+
+def paired_parts(actual: Any, expected: Any, path: str = "") -> Iterator[Part]:
+    """Takes both values apart side by side. Where their structures disagree, that part is a `Difference`."""
+    match expected:
+        case dict() | types.Mapping():
+            yield from _paired_entries(actual, expected, path)
+        case types.Set():
+            if not isinstance(actual, types.Set):
+                yield Difference(path, actual, expected, "type")
+            elif not _same_labels(*(sorted(side.items, key=types.sort_key) for side in (actual, expected))):
+                yield Difference(path, actual, expected, "members")
+        case types.Series() | types.DataFrame():
+            yield from _paired_columns(actual, expected, path)
+        case types.Stream():
+            yield from paired_parts(
+                actual.items if isinstance(actual, types.Stream) else actual, expected.items, path
+            )
+        case list() | tuple() | types.ObjectArray() if not _is_one_array(expected):
+            given, wanted = _rows(actual), _rows(expected) or []
+            if given is None or len(given) != len(wanted):
+                yield Difference(path, actual, expected, "type" if given is None else "length")
+            else:
+                for at, pair in enumerate(zip(given, wanted, strict=True)):
+                    yield from paired_parts(*pair, f"{path}[{at}]")
+        case _:
+            yield Part(path, actual, expected)
+
+
+def _is_one_array(value: Any) -> bool:
+    """A tuple holds separate results, each on its own scale. So does a list of whole numbers beside floats."""
+    return not isinstance(value, tuple) and len(_number_kinds(value)) <= 1 and as_array(value) is not None
+
+
+def _number_kinds(value: Any) -> set[bool]:
+    if isinstance(value, list | tuple | types.ObjectArray):
+        items = types.contents(value)
+        if (kinds := set(map(type, items))) <= {float, int, bool}:
+            return {kind is not float for kind in kinds}
+        return set().union(*map(_number_kinds, items))
+    array = value.array if isinstance(value, types.Tensor) else value
+    return {isinstance(value, int) or (isinstance(array, np.ndarray) and array.dtype.kind in "biu")}
+
+
+def _rows(value: Any) -> list[Any] | tuple[Any, ...] | None:
+    match value:
+        case list() | tuple():
+            return value
+        case types.ObjectArray():
+            return value.rows()
+        case np.ndarray() if value.ndim:
+            return value.tolist() if value.ndim == 1 else list(value)
+        case types.Tensor():
+            return _rows(value.array)
+        case types.Series():
+            return value.column.tolist()
+        case types.DataFrame():
+            return list(zip(*(column.tolist() for column in value.columns), strict=True))
+    return None
+
+
+def _same_labels(given: list[Any], wanted: list[Any]) -> bool:
+    if set(map(type, [*given, *wanted])) <= {str, int}:
+        return given == wanted
+    return matches(tuple(given), tuple(wanted), Tolerance(1e-9))
+
+
+def _entries(value: dict[str, Any] | types.Mapping) -> list[tuple[Any, Any]]:
+    return list(value.items() if isinstance(value, dict) else zip(value.keys, value.values, strict=True))
+
+
+def _paired_entries(actual: Any, expected: Any, path: str) -> Iterator[Part]:
+    if not isinstance(actual, dict | types.Mapping):
+        yield Difference(path, actual, expected, "type")
+        return
+    given, wanted = (
+        sorted(_entries(side), key=lambda entry: types.sort_key(entry[0])) for side in (actual, expected)
     )
-    return maker + show(value, 12).replace("\n", "\n" + " " * len(maker)) + (")" if maker else "")
+    if not _same_labels([key for key, _ in given], [key for key, _ in wanted]):
+        yield Difference(path, actual, expected, "keys")
+        return
+    for (_, item), (key, right) in zip(given, wanted, strict=True):
+        yield from paired_parts(item, right, f"{path}[{repr(key) if isinstance(key, str) else show(key)}]")
 
 
-def behaviour_digest(outputs: list[Any]) -> str:
-    """Equal for answers whose outputs agree to about four digits."""
-    parts = [[np.round(np.arcsinh(part), 3) + 0.0 for part in numbers_in(output)] for output in outputs]
-    listed = [
-        [part.tolist() for part in numbers] or show(output)
-        for numbers, output in zip(parts, outputs, strict=True)
-    ]
-    return hashlib.sha256(repr(listed).encode()).hexdigest()[:16]
+def _paired_columns(actual: Any, expected: types.Series | types.DataFrame, path: str) -> Iterator[Part]:
+    if type(actual) is not type(expected):
+        # Labels that only count from 0 say nothing that an array lacks.
+        labels = [
+            expected.index.tolist(),
+            *([expected.names] if isinstance(expected, types.DataFrame) else []),
+        ]
+        if not all(_same_labels(own, list(range(len(own)))) for own in labels):
+            yield Difference(path, actual, expected, "type" if _rows(actual) is None else "labels")
+        else:
+            yield from paired_parts(
+                actual,
+                [list(row) for row in _rows(expected) or ()] if labels[1:] else expected.column.entries,
+                path,
+            )  # type: ignore[union-attr]
+    elif isinstance(expected, types.DataFrame) and not _same_labels(actual.names, expected.names):
+        yield Difference(path, actual, expected, "columns")
+    elif not _same_labels(actual.index.tolist(), expected.index.tolist()):
+        yield Difference(
+            path, actual, expected, "index" if len(actual.index) == len(expected.index) else "length"
+        )
+    elif isinstance(expected, types.Series):
+        yield from paired_parts(actual.column.entries, expected.column.entries, f"{path}.values")
+    else:
+        for given, wanted in zip(actual.columns, expected.columns, strict=True):
+            yield from paired_parts(given.entries, wanted.entries, f"{path}[{show(wanted.name)}].values")
+
+
+def _compare(part: Part, tolerance: Tolerance, nan_alike: bool) -> Difference | None:
+    actual, expected = part.actual, part.expected
+
+    def differs(aspect: Aspect, at: tuple[int, ...] = ()) -> Difference:
+        return Difference(part.path, actual, expected, aspect, at)
+
+    if isinstance(expected, str | bytes | types.Opaque | None):
+        if type(actual) is not type(expected) or isinstance(expected, types.Opaque):
+            return differs("type")
+        return None if actual == expected else differs("value")
+    if type(actual) is type(expected) and isinstance(expected, float | int) and actual == expected:
+        return None
+    given: Any
+    wanted: Any
+    given, wanted = (
+        side if isinstance(side, types.Sparse) else as_array(side) for side in (actual, expected)
+    )
+    if given is None:
+        return differs("type")
+    if given.shape != wanted.shape:
+        return differs("shape")
+    agree = _agreement(*_side_by_side(given, wanted), part.path, tolerance, nan_alike)
+    if agree.all():
+        return None
+    return differs("value", tuple(np.argwhere(~agree)[0].tolist()) if agree.shape == wanted.shape else ())
+
+
+def _side_by_side(given: Any, wanted: Any) -> tuple[Any, ...]:
+    """Two arrays for two of one shape. Beside a dense array, a sparse one is small enough to be filled in."""
+    if isinstance(given, types.Sparse) and isinstance(wanted, types.Sparse):
+        used = np.union1d(given.positions, wanted.positions)
+        given, wanted = (
+            types.Sparse(used.shape, used.searchsorted(s.positions), s.entries) for s in (given, wanted)
+        )
+    return tuple(side.dense() if isinstance(side, types.Sparse) else side for side in (given, wanted))
+
+
+def _agreement(
+    given: np.ndarray, wanted: np.ndarray, path: str, tolerance: Tolerance, nan_alike: bool
+) -> np.ndarray:
+    if wanted.dtype.kind in "biuO":
+        return _whole_agreement(given, wanted, tolerance.relative)
+    given, wanted = as_floats(given), as_floats(wanted)
+    agree = close(given, wanted, tolerance.relative, tolerance.absolute_for(path, wanted))
+    return np.asarray(agree | ~np.isfinite(given) & ~np.isfinite(wanted)) if nan_alike else agree
+
+
+def _whole_agreement(given: np.ndarray, wanted: np.ndarray, relative: float) -> np.ndarray:
+    """Exact, except that a float may miss a whole number by its rounding, where floats can tell the next one."""
+    if given.dtype.kind in "biu" and wanted.dtype.kind in "biu":
+        return np.asarray(given == wanted)
+    floats, targets = as_floats(given), as_floats(wanted)
+    allowed = np.minimum(relative * (1 + np.abs(targets)), _ROUNDING_OF_A_WHOLE_NUMBER)
+    is_small = np.abs(targets) < 2**53
+    near = is_small & (np.abs(floats - targets) <= allowed)
+    return np.asarray(
+        near if is_small.all() else near | (given.astype(object) == wanted.astype(object)), bool
+    )

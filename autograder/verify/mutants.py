@@ -103,7 +103,8 @@ def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any, ast.AST]]:
 
 def _is_guard(node: ast.AST) -> bool:
     only_raises = isinstance(node, ast.If) and not node.orelse and isinstance(node.body[0], ast.Raise)
-    return only_raises or isinstance(node, _GUARDS | ast.JoinedStr)
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return only_raises or is_docstring or isinstance(node, _GUARDS | ast.JoinedStr)
 
 
 def _put(holder: Any, key: Any, node: ast.AST) -> None:

@@ -1,5 +1,6 @@
 """A mutant of the reference that passes is a wrong answer that the cases miss, or else is right."""
 
+import ast
 import difflib
 import re
 from collections.abc import Iterator, Mapping
@@ -26,7 +27,13 @@ def check_mutants(
     ids = {exercise.id for exercise in assignment.exercises}
     exercises = [own for own in assignment.exercises if isinstance(own, CodeExercise) and own.id in usages]
     parts = {own.id: own_part(own.samples()[0].source, ids - {own.id}) for own in exercises}
-    mutants = [(name, mutant) for name, (_, original) in parts.items() for mutant in mutate(original)]
+    given = {own.id: _given_lines(assignment, own) for own in exercises}
+    mutants = [
+        (name, mutant)
+        for name, (_, original) in parts.items()
+        for mutant in mutate(original)
+        if not _is_in_given_code(given[name], original, mutant)
+    ]
     answers = [Answer(name, f"{parts[name][0]}\n{mutant}") for name, mutant in mutants]
     results = grade_answers(_impatient(checks, usages), answers, launcher)
     findings: list[Finding] = []
@@ -51,6 +58,17 @@ def check_mutants(
     if declared:
         summary += f", {declared} declared equivalent"
     return Step("Mutants", summary, findings)
+
+
+def _given_lines(assignment: Assignment, exercise: CodeExercise) -> set[str]:
+    """The statements that students get, as `ast.unparse` writes them. A stub's signature is not among them."""
+    sources = [exercise.stub("en"), *(own for part in assignment.parts for own in part.given_code("en"))]
+    lines = {line.strip() for source in sources for line in ast.unparse(ast.parse(source)).split("\n")}
+    return {line for line in lines if not line.startswith("def ")}
+
+
+def _is_in_given_code(given: set[str], original: str, mutant: str) -> bool:
+    return all(line[1:].strip() in given for line in _changed(original, mutant) if line.startswith("-"))
 
 
 def _impatient(checks: Checks, usages: Mapping[str, Usage]) -> Checks:

@@ -113,9 +113,10 @@ def _holds_code(text: str, exercise: Exercise) -> bool:
     """Most of the statements of the reference or of an alternative."""
     if not isinstance(exercise, CodeExercise):
         return False
+    given = set(_pieces(ast.parse(exercise.stub("en")).body[-1]))
     for sample in exercise.samples():
         if sample.role != "mistake":
-            pieces = list(_pieces(ast.parse(sample.source).body[-1]))
+            pieces = [piece for piece in _pieces(ast.parse(sample.source).body[-1]) if piece not in given]
             found = sum(len(piece) for piece in pieces if piece in text)
             if found >= max(_SHARE_THAT_GIVES_AWAY * sum(map(len, pieces)), len("return") + 3):
                 return True
@@ -124,7 +125,8 @@ def _holds_code(text: str, exercise: Exercise) -> bool:
 
 def _pieces(answer: ast.stmt) -> Iterator[str]:
     for node in ast.walk(answer):
-        if isinstance(node, ast.Return | ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr):
+        is_call = isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant)
+        if is_call or isinstance(node, ast.Return | ast.Assign | ast.AugAssign | ast.AnnAssign):
             piece = _squeezed(ast.unparse(node))
             bare = piece.removeprefix("return")
             yield bare if len(bare) >= _TELLING_CHARACTERS else piece

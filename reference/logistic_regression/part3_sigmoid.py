@@ -8,15 +8,13 @@ section = Section(
     en=r"""Functions in NumPy
 
     An *element-wise* function takes a Python float or a float64 array of any shape, and keeps that shape.
-    Results must be right within $10^{-6}$. Do not change the arrays that you are given. You may use your
-    earlier answers. NumPy's warnings cost nothing, but `nan` does: the textbook formulas overflow for large
+    Results must be right within $10^{-6}$. You may use your earlier answers. NumPy's warnings cost nothing, but `nan` does: the textbook formulas overflow for large
     inputs, since `np.exp(1000)` is `inf`.
     """,
     de=r"""Funktionen in NumPy
 
     Eine *elementweise* Funktion nimmt eine Python-Zahl oder ein float64-Array beliebiger Form und behält diese
-    Form bei. Ergebnisse müssen auf $10^{-6}$ genau sein. Verändern Sie die übergebenen Arrays nicht. Sie dürfen
-    Ihre früheren Antworten verwenden. Warnungen von NumPy kosten nichts, `nan` aber schon: Die Lehrbuchformeln
+    Form bei. Ergebnisse müssen auf $10^{-6}$ genau sein. Sie dürfen Ihre früheren Antworten verwenden. Warnungen von NumPy kosten nichts, `nan` aber schon: Die Lehrbuchformeln
     laufen bei großen Eingaben über, denn `np.exp(1000)` ist `inf`.
     """,
     setup="import numpy as np",
@@ -25,6 +23,7 @@ section = Section(
 
 @exercise(
     points=2,
+    atol=1e-6,
     forbid=[
         *("scipy.special.expit", "scipy.special.log_expit", "scipy.special.softmax"),
         *("torch.sigmoid", "torch.sigmoid_", "torch.Tensor.sigmoid", "torch.Tensor.sigmoid_"),
@@ -91,6 +90,7 @@ def overflow(x):
 
 @exercise(
     points=2,
+    atol=1e-6,
     de=r"""Die Ableitung der Sigmoidfunktion
 
     Berechnen Sie $\sigma'(x)$ elementweise, für Eingaben bis $\pm 1000$.
@@ -190,6 +190,7 @@ def dot_product(x):
 
 @exercise(
     points=1,
+    atol=1e-6,
     de=r"""Chancen
 
     Berechnen Sie $\operatorname{odds}(p)$ elementweise, für $10^{-6} \le p \le 1 - 10^{-6}$.
@@ -270,6 +271,7 @@ def _(p):
 
 @exercise(
     points=1,
+    atol=1e-6,
     de="""Von der Chance zur Wahrscheinlichkeit
 
     Berechnen Sie elementweise die Wahrscheinlichkeit, deren Chance $o > 0$ ist: die Umkehrfunktion von `odds`.
@@ -349,6 +351,7 @@ def sum_not_bracketed(o):
 
 @exercise(
     points=1,
+    atol=1e-6,
     de=r"""Die Logit-Funktion
 
     Berechnen Sie $\operatorname{logit}(p)$ elementweise, für $10^{-6} \le p \le 1 - 10^{-6}$.
@@ -414,6 +417,7 @@ def _(p):
 
 @exercise(
     points=1,
+    atol=1e-6,
     de=r"""Die logistische Kurve
 
     Berechnen Sie $\frac{M}{1+e^{-k(x-\mu)}}$ elementweise in $x$. `M`, `k` und `mu` sind Zahlen; alle Werte

@@ -8,6 +8,7 @@ from .part3_sigmoid import sigmoid
 
 @exercise(
     points=2,
+    atol=1e-6,
     de=r"""Binäre Entropie
 
     Berechnen Sie $H(p)$ in nat, elementweise für $0 \le p \le 1$. Die Ränder gehören dazu: $H(0) = H(1) = 0$.
@@ -101,6 +102,7 @@ def one_end_decides(p):
 
 @exercise(
     points=3,
+    atol=1e-6,
     forbid=[
         *("scipy.special.softmax", "scipy.special.log_softmax"),
         *("torch.nn.functional.softmax", "torch.softmax", "torch.Tensor.softmax", "torch.special.softmax"),
@@ -277,6 +279,7 @@ def normalised_sigmoids(v):
 
 @exercise(
     points=2,
+    atol=1e-6,
     de=r"""Binäre Kreuzentropie
 
     Berechnen Sie die binäre Kreuzentropie in nat, gemittelt über $n$ Beispiele. `p` enthält die vorhergesagten
@@ -418,6 +421,7 @@ def _(p, y):
 
 @exercise(
     points=1,
+    atol=1e-6,
     de=r"""Entscheidungsgrenze einer Regressionsgeraden
 
     Wer mit linearer Regression klassifiziert, entscheidet dort, wo die Gerade $wx + b$ selbst, ohne $\sigma$, den
@@ -467,6 +471,7 @@ def numerator_not_bracketed(w, b):
 
 @exercise(
     points=2,
+    atol=1e-6,
     de=r"""Klassenwahrscheinlichkeiten
 
     `X` hat die Form `(n, d)`, `w` die Form `(d,)`, und `b` ist eine Zahl. Geben Sie wie scikit-learn ein Array der
@@ -607,6 +612,7 @@ def raw_scores(X, w, b):
 
 @exercise(
     points=1,
+    atol=1e-6,
     de=r"""Klassen vorhersagen
 
     Geben Sie für dieselben Argumente die Klasse jeder Zeile zurück, in der Form `(n,)`: 1, wo $Xw + b > 0$ gilt,

@@ -48,6 +48,7 @@ largest_rate.mistake(
 
 @exercise(
     points=2,
+    atol=1e-6,
     de=r"""Der Gradient des quadratischen Fehlers
 
     `X` hat die Form `(n, d)`, `y` die Form `(n,)` und `w` die Form `(d,)`. Geben Sie den Gradienten von
@@ -107,17 +108,18 @@ def factor_two_lost(X, y, w):
 
 @exercise(
     points=2,
+    atol=1e-6,
     de=r"""Gradientenabstieg
 
     Beginnen Sie bei `w`, machen Sie `steps` Schritte mit der Lernrate `lr` auf demselben $L$ und geben Sie die
-    letzten Gewichte zurück. `steps` kann 0 sein. Verändern Sie die übergebenen Arrays nicht.
+    letzten Gewichte zurück. `steps` kann 0 sein.
     """,
 )
 def gradient_descent(X, y, w, lr, steps):
     r"""Gradient descent
 
     Start at `w`, take `steps` steps with the learning rate `lr` on the same $L$, and return the last weights.
-    `steps` may be 0. Do not change the arrays that you are given.
+    `steps` may be 0.
     """
     for _ in range(steps):
         w = w - lr * mse_gradient(X, y, w)

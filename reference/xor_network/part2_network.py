@@ -46,6 +46,7 @@ tanh_prime_proof.alternative(
 
 @exercise(
     points=2,
+    atol=1e-6,
     de=r"""Zufällige Startgewichte
 
     Verborgene Einheiten mit gleichen Startgewichten bleiben für immer gleich. Geben Sie bei jedem Aufruf ein neues

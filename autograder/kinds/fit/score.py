@@ -25,8 +25,9 @@ from autograder.checks.trials import (
 from autograder.kinds.fit.queries import query_points
 from autograder.kinds.fit.spec import FitSpec
 from autograder.results import Data, Detail, Example, say
-from autograder.values.compare import as_numbers, shape_of, show
-from autograder.values.wire import Tensor
+from autograder.values.numbers import as_numbers, shape_of
+from autograder.values.show import show
+from autograder.values.types import Tensor
 
 _AS_IN_ANY_LOOP = frozenset(
     {"no_backward", "no_step", "other_model", "gradient_gone_at_step", "step_outside_loop"}

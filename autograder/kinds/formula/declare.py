@@ -43,6 +43,9 @@ class WrittenExercise(Exercise):
         samples += sorted(self._others, key=lambda other: other[0].role)
         return [Sample(sample.role, sample.name, f"{self.id} = {answer!r}\n") for sample, answer in samples]
 
+    def solution_object(self) -> object:
+        return self.answer
+
     def written_answer(self) -> str:
         return self.answer if isinstance(self.answer, str) else "=".join(self.answer)
 

@@ -1,13 +1,18 @@
-"""Faults that any numeric function can have. Each is named only if it explains every case."""
+"""Faults that any function can have. Each is named only if it explains every case."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice, permutations
+from typing import Any
 
 import numpy as np
 
 from autograder.checks.exceptions import Diagnosis, named
 from autograder.checks.trials import Trial, failing
 from autograder.kinds.function.spec import FunctionSpec
-from autograder.values.compare import as_numbers, close, matches, numbers_in, show, type_name
+from autograder.values.compare import close, first_difference, matches
+from autograder.values.numbers import as_array, as_numbers, numbers_in, shape_of
+from autograder.values.show import show
+from autograder.values.types import DataFrame, Series, type_name
 
 _LARGE = 30.0
 Pair = tuple[np.ndarray, np.ndarray]
@@ -16,27 +21,69 @@ Pair = tuple[np.ndarray, np.ndarray]
 def diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
     wrong = failing(trials)
     finished = [trial for trial in trials if trial.seen.finished]
-    if finished and all(trial.value is None for trial in finished):
+    expects_something = any(trial.case.expected is not None for trial in finished)
+    if expects_something and all(trial.value is None for trial in finished):
         return named("prints_result" if any(t.seen.printed for t in finished) else "no_return", "code")
     if found := _by_kind_of_input(trials) or _not_finite(spec, wrong):
         return found
-    pairs = [(as_numbers(trial.value), as_numbers(trial.case.expected)) for trial in trials]
-    if len(finished) < len(trials) or any(wanted is None for _, wanted in pairs):
+    if len(finished) < len(trials):
         return None
-    if all(as_numbers(trial.value) is None for trial in wrong):
-        public = [type_name(trial.value) for trial in wrong if not trial.case.hidden]
-        return named("wrong_type", "code", type=public[0]) if public else None
-    numeric = [(given, wanted) for given, wanted in pairs if given is not None and wanted is not None]
-    if len(numeric) < len(pairs):
+    if found := _structure_fault(wrong):
+        return found
+    if (pairs := _number_pairs(trials)) is None:
         return None
-    if any(given.shape != wanted.shape for given, wanted in numeric):
-        return _shape_fault(numeric, spec.tolerance)
-    return _value_fault(spec, trials, numeric)
+    if any(given.shape != wanted.shape for given, wanted in pairs):
+        return _shape_fault(trials, pairs)
+    return _value_fault(spec, trials, pairs)
 
 
-def changed_input(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis:
-    index = min(index for trial in trials for index in trial.seen.changed)
-    return named("changes_input", "code", name=spec.parameters[min(index, len(spec.parameters) - 1)])
+def is_scalar_only(trials: Sequence[Trial]) -> bool:
+    found = _by_kind_of_input(trials)
+    return found is not None and found.mistake == "scalar_only"
+
+
+def has_wrong_sign(trials: Sequence[Trial]) -> bool:
+    pairs = _number_pairs(trials)
+    return pairs is not None and _holds(trials, pairs, lambda given, wanted: (-given, wanted))
+
+
+def _number_pairs(trials: Sequence[Trial]) -> list[Pair] | None:
+    """Each result beside the right one, if all of them are real numbers."""
+    pairs = []
+    for trial in trials:
+        given, wanted = as_numbers(trial.value), as_numbers(trial.case.expected)
+        if given is None or wanted is None:
+            return None
+        pairs.append((given, wanted))
+    return pairs
+
+
+def _structure_fault(wrong: Sequence[Trial]) -> Diagnosis | None:
+    found = [first_difference(trial.value, trial.case.expected, trial.case.tolerance) for trial in wrong]
+    public = next((trial for trial in wrong if not trial.case.hidden), None)
+    if public and all(own and own.aspect == "type" and not own.path for own in found):
+        expected, given = public.case.expected, type_name(public.value)
+        if shape_of(expected) is not None and as_numbers(expected) is not None:
+            return named("wrong_type", "code", type=given)
+        return named("other_type", "code", type=given, expected=type_name(expected))
+    is_of_labels = all(own and own.aspect in ("labels", "columns", "index") and not own.path for own in found)
+    if is_of_labels and all(
+        matches(_unlabelled(t.value), _unlabelled(t.case.expected), t.case.tolerance) for t in wrong
+    ):
+        return named("wrong_labels", "code")
+    sizes = {len(own) if isinstance(own, tuple) else 0 for t in wrong for own in (t.value, t.case.expected)}
+    for order in (
+        islice(permutations(range(max(sizes))), 1, None) if len(sizes) == 1 and max(sizes) <= 4 else ()
+    ):
+        if all(matches([t.value[at] for at in order], t.case.expected, t.case.tolerance) for t in wrong):
+            return named("wrong_order", "code")
+    return None
+
+
+def _unlabelled(value: Any) -> Any:
+    if isinstance(value, DataFrame):
+        return [list(row) for row in zip(*(column.tolist() for column in value.columns), strict=True)]
+    return value.column.entries if isinstance(value, Series) else value
 
 
 def _by_kind_of_input(trials: Sequence[Trial]) -> Diagnosis | None:
@@ -82,7 +129,10 @@ def _not_finite(spec: FunctionSpec, wrong: Sequence[Trial]) -> Diagnosis | None:
             or wanted is None
             or given.shape != wanted.shape
             or np.isfinite(given).all()
-            or not (close(given, wanted, spec.tolerance) | ~np.isfinite(given)).all()
+            or not (
+                close(given, wanted, spec.tolerance, trial.case.tolerance.absolute_for("", wanted))
+                | ~np.isfinite(given)
+            ).all()
         ):
             return None
     if not all(spec.groups[trial.case.group].edge or _largest(trial) > _LARGE for trial in wrong):
@@ -95,13 +145,13 @@ def _largest(trial: Trial) -> float:
 
 
 def _holds(
-    pairs: Sequence[Pair], relation: Callable[[np.ndarray, np.ndarray], Pair], tolerance: float
+    trials: Sequence[Trial], pairs: Sequence[Pair], relation: Callable[[np.ndarray, np.ndarray], Pair]
 ) -> bool:
-    related = (relation(given, wanted) for given, wanted in pairs)
-    return all(matches(np.asarray(given), np.asarray(wanted), tolerance) for given, wanted in related)
+    related = (map(np.asarray, relation(given, wanted)) for given, wanted in pairs)
+    return all(matches(*pair, trial.case.tolerance) for pair, trial in zip(related, trials, strict=True))  # type: ignore[call-arg]
 
 
-def _shape_fault(pairs: Sequence[Pair], tolerance: float) -> Diagnosis | None:
+def _shape_fault(trials: Sequence[Trial], pairs: Sequence[Pair]) -> Diagnosis | None:
     relations: dict[str, Callable[[np.ndarray, np.ndarray], Pair]] = {
         "transposed": lambda given, wanted: (given.T, wanted),
         "wrong_shape": lambda given, wanted: (given.ravel(), wanted.ravel()),
@@ -111,7 +161,7 @@ def _shape_fault(pairs: Sequence[Pair], tolerance: float) -> Diagnosis | None:
         "not_summed": lambda given, wanted: (given.sum(), wanted),
     }
     for mistake, relation in relations.items():
-        if _holds(pairs, relation, tolerance):
+        if _holds(trials, pairs, relation):
             return named(mistake, "code")
     return None
 
@@ -119,19 +169,39 @@ def _shape_fault(pairs: Sequence[Pair], tolerance: float) -> Diagnosis | None:
 def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pair]) -> Diagnosis | None:
     given, wanted = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
 
-    def is_like(values: np.ndarray, tolerance: float = 10 * spec.tolerance) -> bool:
-        return bool(close(given, values, tolerance).all())
+    is_whole = all(np.asarray(as_array(trial.case.expected)).dtype.kind in "biuO" for trial in trials)
+    relative = 1e-13 if is_whole else spec.tolerance
+    absolute = np.concatenate(
+        [
+            np.full(right.size, 1e-9 if is_whole else trial.case.tolerance.absolute_for("", right))
+            for (_, right), trial in zip(pairs, trials, strict=True)
+        ]
+    )
 
-    if not np.isfinite(given).all():
+    def near(values: np.ndarray, times: float) -> np.ndarray:
+        """Within so many times the tolerance."""
+        return close(given, values, times * relative, times * absolute)
+
+    def is_like(values: np.ndarray) -> bool:
+        return bool(near(values, 10).all())
+
+    wrong = failing(trials)
+    if is_whole and is_like(wanted) and np.abs(wanted).max(initial=0) >= 2**53:
+        return (
+            named("inexact_whole_number", "code") if any(isinstance(t.value, float) for t in wrong) else None
+        )
+    if not (np.abs(given) < 1e308).all() or not (np.abs(wanted) < 1e308).all() or near(wanted, 1).all():
         return None
-    if _holds(pairs, lambda given, wanted: (given.T, wanted), spec.tolerance):
+    if _holds(trials, pairs, lambda given, wanted: (given.T, wanted)):
         return named("transposed", "code")
     if is_like(-wanted):
         return named("wrong_sign", "code")
-    if is_like(given[:1]):
+    if is_like(given[:1]) and np.ptp(wanted):
         return named("constant", "code")
     # Numbers in a message come from public cases alone.
     public = [pair for pair, trial in zip(pairs, trials, strict=True) if not trial.case.hidden]
+    if not any(right.size for _, right in public):
+        return None
     seen, right = (np.concatenate([pair[side].ravel() for pair in public]) for side in (0, 1))
     largest, smallest = np.argmax(np.abs(right)), np.argmin(np.abs(right))
     factor, offset = seen[largest] / right[largest], seen[smallest] - right[smallest]
@@ -139,14 +209,14 @@ def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pa
         return named("constant_factor", "code", factor=show(float(factor), 4))
     if abs(offset) > 1e-3 and is_like(wanted + offset):
         return named("constant_offset", "code", offset=show(float(offset), 4))
-    wrong = failing(trials)
     if all(isinstance(t.value, np.ndarray) and t.value.dtype.kind in "iu" for t in wrong) and all(
-        matches(trial.value, np.trunc(trial.case.expected), 0) for trial in wrong
+        matches(trial.value, np.trunc(np.asarray(as_numbers(trial.case.expected))), 0) for trial in wrong
     ):
         return named("integer_result", "code")
-    if not is_like(wanted, spec.tolerance) and is_like(wanted, 5e-3):
+    scales = np.where(absolute < relative, 1e4 * absolute, 1).clip(max=1)  # of each result, where it is small
+    if not is_whole and close(given, wanted, 5e-3, 5e-3 * scales).all():
         return named("imprecise", "code", tolerance=f"{spec.tolerance:g}")
-    off, middle = ~close(given, wanted, spec.tolerance), np.median(wanted)
+    off, middle = ~near(wanted, 1), np.median(wanted)
     falls_short = (given[off] - middle) * (wanted[off] - given[off]) > 0
     if all(spec.groups[trial.case.group].edge for trial in wrong) and off.any() and falls_short.all():
         return named("levels_off", "code")

@@ -8,25 +8,32 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.code import CallCase
+from autograder.checks.protocol import Spec
 from autograder.errors import AuthorError
+from autograder.exercises import scaffold
 from autograder.exercises.base import Seeds
 from autograder.exercises.code import CodeExercise, expecting, with_brackets
 from autograder.exercises.source import definition
+from autograder.kinds.function.declare import FunctionExercise
 from autograder.kinds.module import affine
 from autograder.kinds.module.spec import ModuleSpec
-from autograder.results import Language
-from autograder.values.wire import Tensor
+from autograder.results import Message
+from autograder.values.types import Tensor
 
 _ROWS_FOR_EACH_INPUT = 10
 _LARGEST_AFFINE_MAP = 60
 
 
-class ModuleExercise(CodeExercise):
+class ModuleExercise(FunctionExercise):
     kind = "module"
 
-    def __mro_entries__(self, bases: Any) -> tuple[type]:
-        """A later solution may inherit from this one."""
-        return (self.solution,)
+    @property
+    def _has_own_check(self) -> bool:
+        """With steps or a probe, a module is judged as any other class is."""
+        return bool(self._steps or self._probe)
+
+    def rules(self) -> list[Message]:
+        return super().rules() if self._has_own_check else CodeExercise.rules(self)
 
     def _require_answer(self, implementation: Any) -> None:
         from torch import nn
@@ -34,17 +41,24 @@ class ModuleExercise(CodeExercise):
         if not inspect.isclass(implementation) or not issubclass(implementation, nn.Module):
             raise AuthorError("this takes a subclass of nn.Module. For a function, use @exercise")
 
-    def stub(self, language: Language) -> str:
+    def outline(self, comment: str) -> list[str]:
+        if self._has_own_check:
+            return super().outline(comment)
         lines = [f"class {self.id}(nn.Module):"]
         for name in ("__init__", "forward"):
             method = definition(getattr(self.solution, name))
             assert isinstance(method, ast.FunctionDef)
-            lines += [*(f"    {line}" for line in self._stub_lines(method, language)), ""]
-        return "\n".join(lines).rstrip()
+            method.body[:0] = (
+                [ast.Expr(ast.Constant(text))] if (text := getattr(self.solution, name).__doc__) else []
+            )
+            lines += [*(f"    {line}" for line in scaffold.outline(method, comment, documented=True)), ""]
+        return lines
 
     def arguments(self, yielded: Any, rng: np.random.Generator) -> list[Any]:
         """The first argument of the constructor is the number of input features."""
         arguments = super().arguments(yielded, rng)
+        if self._has_own_check:
+            return arguments
         if not arguments or not isinstance(features := arguments[0], int | np.integer):
             raise AuthorError("a module's first argument must be its number of input features")
         shapes = [
@@ -58,9 +72,11 @@ class ModuleExercise(CodeExercise):
         weights = [Tensor(rng.normal(scale=0.8, size=shape).astype("float32")) for shape in shapes]
         return [arguments, Tensor(x.astype("float32")), min(size, _LARGEST_AFFINE_MAP) + 8, weights]
 
-    def freeze(self, seeds: Seeds) -> ModuleSpec:
+    def freeze(self, seeds: Seeds) -> Spec:
         from autograder.kinds.module.layouts import MOST_LAYOUTS
 
+        if self._has_own_check:
+            return super().freeze(seeds)
         cases = self.generate_cases(seeds)
         observed = [self.observe(self.solution, case) for case in cases]
         activation = _activation_after_one_layer(cases, observed)

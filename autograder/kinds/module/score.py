@@ -25,8 +25,10 @@ from autograder.checks.trials import (
 from autograder.kinds.module import affine
 from autograder.kinds.module.spec import ModuleSpec
 from autograder.results import Data, Detail, Example, say
-from autograder.values.compare import matches, shape_of, show, type_name
-from autograder.values.wire import Tensor
+from autograder.values.compare import matches
+from autograder.values.numbers import shape_of
+from autograder.values.show import show
+from autograder.values.types import Tensor, type_name
 
 TOLERANCE = 1e-4
 _MISMATCH = "mismatch"

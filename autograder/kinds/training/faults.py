@@ -12,7 +12,8 @@ from autograder.checks.trials import Trial
 from autograder.kinds.training.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, Run, projection
 from autograder.kinds.training.spec import TrainingSpec
 from autograder.networks.losses import WRONG, Function, Landscape
-from autograder.values.compare import as_numbers, matches
+from autograder.values.compare import matches
+from autograder.values.numbers import as_numbers
 
 _FIRST_UPDATES = 8
 

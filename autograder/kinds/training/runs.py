@@ -9,7 +9,8 @@ import numpy as np
 from autograder.checks.code import CallCase
 from autograder.checks.observations import Count, Events, Numbers
 from autograder.results import Data
-from autograder.values.compare import as_numbers, matches
+from autograder.values.compare import matches
+from autograder.values.numbers import as_numbers
 from autograder.values.wire import WireError
 
 # Float32 sums taken in another order differ by about 1e-6; a weight decay of 1e-4 moves weights by 1e-4.

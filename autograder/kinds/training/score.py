@@ -24,7 +24,8 @@ from autograder.checks.trials import (
 from autograder.kinds.training.runs import Run, read_run
 from autograder.kinds.training.spec import TrainingSpec
 from autograder.results import Detail, Example, say
-from autograder.values.compare import matches, show
+from autograder.values.compare import matches
+from autograder.values.show import show
 
 
 def score(spec: TrainingSpec, observations: Sequence[Observation], context: Context) -> Score:

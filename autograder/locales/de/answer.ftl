@@ -15,3 +15,4 @@ answer-syntax-character = Ihre Definition von `{ $name }` enthält ein Zeichen, 
 answer-syntax-string = In Ihrer Definition von `{ $name }` wird eine Zeichenkette nicht geschlossen. Sie muss mit denselben Anführungszeichen enden, mit denen sie beginnt, und braucht drei davon, wenn sie mehrere Zeilen hat.
 answer-syntax-indent = Eine Zeile Ihrer Definition von `{ $name }` ist falsch eingerückt. Die Definition beginnt am linken Rand, und die Zeilen eines Blocks sind gleich weit eingerückt.
 answer-unexplained = Der Grader konnte nicht ermitteln, warum diese Antwort nicht stimmt. Auf die Punkte hat das keinen Einfluss.
+answer-not-a-class = `{ $name }` muss eine Klasse sein, ist aber ein Objekt vom Typ `{ $type }`. Geben Sie den Objekten, die Sie erzeugen, andere Namen.

@@ -33,3 +33,37 @@ code-constant_offset = Ihr Ergebnis weicht stets um { $offset } ab. Suchen Sie e
 code-integer_result = Ihre Ergebnisse werden auf ganze Zahlen abgeschnitten. Das Array dafür hat einen ganzzahligen Typ; `np.vectorize` übernimmt ihn vom ersten Ergebnis.
 code-imprecise = Ihre Ergebnisse sind nah dran, aber nicht auf { $tolerance } genau. Suchen Sie nach einer Rundung, einer gerundeten Konstante oder einer zur Sicherheit addierten kleinen Zahl.
 code-levels_off = Ihre Funktion stimmt für gewöhnliche Eingaben, erreicht aber die extremsten Ergebnisse nicht. Suchen Sie nach einem Abschneiden oder einer kleinen Zahl, die zur Sicherheit addiert wird.
+code-step = Der Schritt `{ $label }` stimmt nicht.
+code-step-likewise = Aus demselben Grund scheitern auch diese Schritte: `{ $labels }`.
+code-step-follows = **Folgefehler:** `{ $labels }` ist für sich richtig und scheitert nur an `{ $cause }`. Das kostet kein zweites Mal Punkte. Korrigieren Sie `{ $cause }`, dann stimmt auch dies.
+code-about-part = Zu `{ $part }`:
+code-wrong-part = Der Teil `{ $part }` stimmt nicht.
+code-lengths = Die Länge sollte { $expected } sein, bei Ihnen ist sie { $actual }.
+code-types = Der Typ sollte `{ $expected }` sein, bei Ihnen ist er `{ $actual }`.
+code-labels-missing = Diese { $what ->
+        [columns] Spalten
+        [index] Zeilenlabels
+        [keys] Schlüssel
+       *[members] Elemente
+    } fehlen: `{ $labels }`.
+code-labels-extra = Diese { $what ->
+        [columns] Spalten
+        [index] Zeilenlabels
+        [keys] Schlüssel
+       *[members] Elemente
+    } gehören nicht dazu: `{ $labels }`.
+code-labels-order = Die { $what ->
+        [columns] Spalten
+        [index] Zeilenlabels
+        [keys] Schlüssel
+       *[members] Elemente
+    } sollten diese sein, je einmal und in dieser Reihenfolge: `{ $labels }`.
+code-other_type = Ihr Ergebnis hat den Typ `{ $type }`, verlangt ist aber der Typ `{ $expected }`.
+code-wrong_labels = Die Werte stimmen, ihre Labels aber nicht. Prüfen Sie die Spaltennamen und den Index.
+code-wrong_order = Die Teile Ihres Ergebnisses stimmen, stehen aber in anderer Reihenfolge als in der Aufgabe.
+code-inexact_whole_number = Das Ergebnis ist eine ganze Zahl und muss exakt sein. Ihres ist aber durch eine Gleitkommazahl gegangen, die nur etwa 16 Stellen fasst. Bleiben Sie bei ganzen Zahlen: `/` liefert eine Gleitkommazahl, `//` nicht.
+code-not_in_place = Das `{ $name }` des Aufrufers ist noch wie vorher, soll aber an Ort und Stelle aktualisiert werden. `a = a - b` gibt nur dem Namen ein neues Array; `a -= b` ändert das Array selbst.
+code-gradient-wrong = Der Gradient nach `{ $name }` ist falsch.
+code-gradient-shape = Der Gradient nach `{ $name }` muss die Form von `{ $name }` haben. Ihrer hat sie nicht.
+code-gradient-fits = Der Gradient nach `{ $name }` ist falsch, passt aber laut finiten Differenzen zu Ihrem eigenen Vorwärtsschritt. Korrigieren Sie also zuerst den Vorwärtsschritt, und übertragen Sie die Änderung dann auf den Gradienten.
+code-gradient-misfits = Der Gradient nach `{ $name }` ist falsch und passt auch nicht zu Ihrem eigenen Vorwärtsschritt: Ändert sich `{ $name }` ein wenig, so ändert sich Ihre Ausgabe anders, als dieser Gradient vorhersagt.

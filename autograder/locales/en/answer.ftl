@@ -15,3 +15,4 @@ answer-syntax-character = Your definition of `{ $name }` holds a character that 
 answer-syntax-string = In your definition of `{ $name }`, a string is never closed. It must end with the same quotation marks that it begins with, and needs three of them if it has several lines.
 answer-syntax-indent = A line in your definition of `{ $name }` is wrongly indented. The definition starts at the left margin, and the lines of a block are indented alike.
 answer-unexplained = The grader could not work out why this answer is not right. The points are not affected by that.
+answer-not-a-class = `{ $name }` must be a class, but it is an object of type `{ $type }`. Give the objects that you build other names.

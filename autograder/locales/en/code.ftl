@@ -33,3 +33,37 @@ code-constant_offset = Your result is always off by { $offset }. Look for a miss
 code-integer_result = Your results are cut down to whole numbers. The array that holds them has an integer type; `np.vectorize` takes that type from the first result.
 code-imprecise = Your results are close, but not within { $tolerance }. Look for rounding, a rounded constant, or a small number added for safety.
 code-levels_off = Your function is right for ordinary inputs, but it stops short of the most extreme results. Look for clipping, or a small number added for safety.
+code-step = The step `{ $label }` is not right.
+code-step-likewise = These steps fail for the same reason: `{ $labels }`.
+code-step-follows = **Follow-through error:** `{ $labels }` is right in itself, and goes wrong only because of `{ $cause }`. That costs no points a second time. Mend `{ $cause }`, and this will pass too.
+code-about-part = About `{ $part }`:
+code-wrong-part = The part `{ $part }` is not right.
+code-lengths = The length should be { $expected }, but yours is { $actual }.
+code-types = It should be of type `{ $expected }`, but yours is of type `{ $actual }`.
+code-labels-missing = These { $what ->
+        [columns] columns
+        [index] row labels
+        [keys] keys
+       *[members] elements
+    } are missing: `{ $labels }`.
+code-labels-extra = These { $what ->
+        [columns] columns
+        [index] row labels
+        [keys] keys
+       *[members] elements
+    } should not be there: `{ $labels }`.
+code-labels-order = The { $what ->
+        [columns] columns
+        [index] row labels
+        [keys] keys
+       *[members] elements
+    } should be these, once each and in this order: `{ $labels }`.
+code-other_type = Your result is of type `{ $type }`, but the task asks for the type `{ $expected }`.
+code-wrong_labels = The values are right, but their labels are not. Look at the names of the columns and at the index.
+code-wrong_order = The parts of your result are right, but they come in another order than the task gives.
+code-inexact_whole_number = The result is a whole number and must be exact, but yours has passed through a float, which holds only about 16 digits. Stay with integers: `/` gives a float, `//` does not.
+code-not_in_place = The caller's `{ $name }` is still as it was, but the task asks you to update it in place. `a = a - b` only gives the name a new array; `a -= b` changes the array itself.
+code-gradient-wrong = The gradient with respect to `{ $name }` is wrong.
+code-gradient-shape = The gradient with respect to `{ $name }` must have the shape of `{ $name }`, and yours does not.
+code-gradient-fits = The gradient with respect to `{ $name }` is wrong, but finite differences show that it fits your own forward pass. So mend the forward pass first, and then carry the change over to the gradient.
+code-gradient-misfits = The gradient with respect to `{ $name }` is wrong, and does not fit your own forward pass either: when `{ $name }` moves a little, your output changes by another amount than this gradient predicts.

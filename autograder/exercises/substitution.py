@@ -1,0 +1,51 @@
+"""Runs a later solution with an earlier exercise's mistake in that exercise's place."""
+
+import ast
+import inspect
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from autograder.exercises.base import exercise_of
+from autograder.exercises.code import CodeExercise
+from autograder.exercises.source import definition
+from autograder.runner.patching import replaced
+
+
+def exercises_used_by(implementation: Any) -> list[CodeExercise]:
+    """Those that it calls or inherits from, also through their solutions."""
+    found: list[CodeExercise] = []
+    pending = [implementation]
+    for own in pending:
+        names = vars(sys.modules[own.__module__])
+        for node in ast.walk(definition(own)):
+            used = exercise_of(names.get(node.id)) if isinstance(node, ast.Name) else None
+            if isinstance(used, CodeExercise) and used.solution not in pending:
+                found.append(used)
+                pending.append(used.solution)
+    return found
+
+
+@contextmanager
+def standing_in(earlier: CodeExercise, version: Any, user: Any) -> Iterator[None]:
+    """While this lasts, `user` and the solutions that it uses get `version` for the earlier exercise."""
+    solution = earlier.solution
+
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        with replaced(
+            earlier, "solution", solution
+        ):  # a mistake that builds on the solution gets the real one
+            return version(*args, **kwargs)
+
+    with ExitStack() as undo:
+        if not inspect.isclass(solution):
+            undo.enter_context(replaced(earlier, "solution", stand_in))
+        else:
+            for own in (user, *(used.solution for used in exercises_used_by(user) if used is not earlier)):
+                if solution in getattr(own, "__bases__", ()):
+                    undo.callback(setattr, own, "__bases__", own.__bases__)
+                    own.__bases__ = tuple(version if base is solution else base for base in own.__bases__)
+                elif vars(module := sys.modules[own.__module__]).get(earlier.id) is solution:
+                    undo.enter_context(replaced(module, earlier.id, version))
+        yield

@@ -1,0 +1,128 @@
+"""Says what is wrong with a function or class: for each label at fault, a cause and a case that shows it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from autograder.checks.exceptions import Diagnosis, named
+from autograder.checks.protocol import Context, Explanation
+from autograder.checks.trials import Trial, diagnose_exceptions, explain_trials, failing, shown_trial
+from autograder.kinds.function import examples, gradients, value_faults
+from autograder.kinds.function.outcomes import LabelOutcome
+from autograder.kinds.function.probe import RETURNED
+from autograder.kinds.function.spec import FunctionSpec
+from autograder.kinds.function.trials import unmet_requirement
+from autograder.results import Detail, Hint, say
+from autograder.values.compare import Difference, differences, matches, paired_parts
+from autograder.values.numbers import numbers_in
+from autograder.values.show import behaviour_digest
+
+_MOST_LABELS_SHOWN = 3
+
+
+def explain(spec: FunctionSpec, context: Context, outcomes: Sequence[LabelOutcome]) -> Explanation:
+    at_fault = [outcome for outcome in outcomes if failing(outcome.trials) and not outcome.follows]
+    if not spec.steps or not any(failing(outcome.trials) for outcome in outcomes):
+        return _explain_label(spec, context, outcomes[0])
+    details: list[Detail] = []
+    found: list[Explanation] = []
+    for outcome, *alike in list(_by_cause(at_fault))[:_MOST_LABELS_SHOWN]:
+        found.append(_explain_label(spec, context, outcome))
+        details += [say("code-step", "bad", label=outcome.label), *found[-1].details]
+        if alike:
+            details.append(say("code-step-likewise", labels=", ".join(other.label for other in alike)))
+    for cause in dict.fromkeys(outcome.follows for outcome in outcomes if outcome.follows):
+        labels = ", ".join(outcome.label for outcome in outcomes if outcome.follows == cause)
+        details.append(say("code-step-follows", "hint", labels=labels, cause=str(cause)))
+    mistake = next((own.mistake for own in found if own.mistake), None)
+    return Explanation(details, mistake, behaviour_digest([own.behaviour for own in found]))
+
+
+def _by_cause(outcomes: Sequence[LabelOutcome]) -> Iterator[list[LabelOutcome]]:
+    """Together, those that fail through one known mistake, one exception or one stop."""
+    groups: dict[object, list[LabelOutcome]] = {}
+    for outcome in outcomes:
+        seen = failing(outcome.trials)[0].seen
+        shared = (outcome.known and outcome.known.id) or seen.forbidden or seen.stop or seen.failure
+        groups.setdefault(repr(shared) if shared else outcome.label, []).append(outcome)
+    return iter(groups.values())
+
+
+def _explain_label(spec: FunctionSpec, context: Context, outcome: LabelOutcome) -> Explanation:
+    shown = shown_trial(outcome.trials, partial(_size, spec))
+    return explain_trials(
+        spec,
+        context,
+        outcome.trials,
+        shown=shown,
+        example=partial(examples.example, spec, context.name),
+        diagnose=partial(_diagnose, spec, outcome),
+        known=outcome.known,
+        figures=[*examples.plots(spec, outcome.trials), *gradients.remarks(spec, context, outcome.trials)],
+    )
+
+
+def _size(spec: FunctionSpec, trial: Trial) -> tuple[bool, int, int]:
+    """An ordinary case comes before one at an edge, which may fail for a second reason."""
+    numbers = [part for argument in trial.case.args for part in numbers_in(argument)]
+    # An array of one element looks like a number, and so hides what is particular to arrays.
+    count = sum(7 if part.ndim and part.size == 1 else part.size for part in numbers)
+    return spec.groups[trial.case.group].edge, count, trial.case.group
+
+
+def _diagnose(spec: FunctionSpec, outcome: LabelOutcome) -> Diagnosis | None:
+    trials = outcome.trials
+    if outcome.changes_input:
+        index = min(index for trial in trials for index in trial.seen.changed)
+        return named("changes_input", "code", name=spec.parameters[min(index, len(spec.parameters) - 1)])
+    raised = diagnose_exceptions(trials)
+    if raised and raised.mistake not in ("array_as_condition", "array_as_number"):
+        return raised
+    if spec.requirements:
+        finished = [trial for trial in failing(trials) if trial.seen.finished]
+        found = (unmet_requirement(spec.requirements, trial.case.args, trial.value) for trial in finished)
+        unmet = next(filter(None, found), None)
+        return Diagnosis(unmet.id, Hint(text=unmet.text)) if unmet else raised
+    # Where single numbers work, these can say more than those two exceptions do.
+    return (
+        _not_in_place(spec, trials)
+        or value_faults.diagnose(spec, trials)
+        or _diagnose_part(spec, trials)
+        or raised
+    )
+
+
+def _not_in_place(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
+    """An argument that should have been updated is still as it was given."""
+    wrong = failing(trials)
+    for at in spec.in_place if all(isinstance(trial.value, dict) for trial in wrong) else ():
+        name = spec.parameters[at]
+        is_untouched = all(matches(trial.value.get(name), trial.case.args[at], 0) for trial in wrong)
+        if is_untouched and not all(matches(t.case.expected[name], t.case.args[at], 0) for t in wrong):
+            return named("not_in_place", "code", name=name)
+    return None
+
+
+def _diagnose_part(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
+    """Of a result with several parts, such as `(dx, dw, db)`: what is wrong with the first wrong part."""
+    shown = shown_trial(trials)
+    if shown is None or not all(trial.seen.finished for trial in trials):
+        return None
+    first = next(differences(shown.value, shown.case.expected, shown.case.tolerance), None)
+    if first is None or not first.path:
+        return None
+    narrowed = []
+    for trial in trials:
+        part = next((p for p in paired_parts(trial.value, trial.case.expected) if p.path == first.path), None)
+        if part is None:
+            return None
+        tolerance = replace(trial.case.tolerance, slack={"": trial.case.tolerance.slack.get(first.path, 0.0)})
+        passed = not isinstance(part, Difference) and matches(part.actual, part.expected, tolerance)
+        case = replace(trial.case, expected=part.expected, tolerance=tolerance)
+        narrowed.append(replace(trial, case=case, value=part.actual, passed=passed))
+    found = value_faults.diagnose(spec, narrowed)
+    is_whole_result = first.path == f"[{RETURNED!r}]"
+    if found is None or (found.mistake in ("no_return", "prints_result") and not is_whole_result):
+        return None
+    subject = say("code-about-part", part=examples.part_name(spec, first.path))
+    return found if is_whole_result else replace(found, subject=subject)

@@ -143,9 +143,9 @@ softmax_two_proof = r"""
 # ## Funktionen in NumPy
 #
 # Eine *elementweise* Funktion nimmt eine Python-Zahl oder ein float64-Array beliebiger Form und behält diese
-# Form bei. Ergebnisse müssen auf $10^{-6}$ genau sein. Verändern Sie die übergebenen Arrays nicht. Sie dürfen
-# Ihre früheren Antworten verwenden. Warnungen von NumPy kosten nichts, `nan` aber schon: Die Lehrbuchformeln
-# laufen bei großen Eingaben über, denn `np.exp(1000)` ist `inf`.
+# Form bei. Ergebnisse müssen auf $10^{-6}$ genau sein. Sie dürfen Ihre früheren Antworten verwenden.
+# Warnungen von NumPy kosten nichts, `nan` aber schon: Die Lehrbuchformeln laufen bei großen Eingaben über,
+# denn `np.exp(1000)` ist `inf`.
 
 import numpy as np
 
@@ -154,6 +154,10 @@ import numpy as np
 #
 # Berechnen Sie $\sigma(x)$ elementweise, für Eingaben bis $\pm 1000$. Rufen Sie keine fertige Sigmoidfunktion
 # aus SciPy oder PyTorch auf.
+#
+# Nicht erlaubt: `scipy.special.expit`, `scipy.special.log_expit`, `scipy.special.softmax`, `torch.sigmoid`,
+# `torch.sigmoid_`, `torch.Tensor.sigmoid`, `torch.Tensor.sigmoid_`, `torch.special.expit`,
+# `torch.nn.functional.logsigmoid`. Lassen Sie die Argumente unverändert.
 
 def sigmoid(x):
     # Ihr Code hier
@@ -163,6 +167,8 @@ def sigmoid(x):
 # ### 13. Die Ableitung der Sigmoidfunktion (2 Punkte)
 #
 # Berechnen Sie $\sigma'(x)$ elementweise, für Eingaben bis $\pm 1000$.
+#
+# Lassen Sie die Argumente unverändert.
 
 def sigmoid_derivative(x):
     # Ihr Code hier
@@ -172,6 +178,8 @@ def sigmoid_derivative(x):
 # ### 14. Chancen (1 Punkt)
 #
 # Berechnen Sie $\operatorname{odds}(p)$ elementweise, für $10^{-6} \le p \le 1 - 10^{-6}$.
+#
+# Lassen Sie die Argumente unverändert.
 
 def odds(p):
     # Ihr Code hier
@@ -181,6 +189,8 @@ def odds(p):
 # ### 15. Von der Chance zur Wahrscheinlichkeit (1 Punkt)
 #
 # Berechnen Sie elementweise die Wahrscheinlichkeit, deren Chance $o > 0$ ist: die Umkehrfunktion von `odds`.
+#
+# Lassen Sie die Argumente unverändert.
 
 def probability(o):
     # Ihr Code hier
@@ -190,6 +200,8 @@ def probability(o):
 # ### 16. Die Logit-Funktion (1 Punkt)
 #
 # Berechnen Sie $\operatorname{logit}(p)$ elementweise, für $10^{-6} \le p \le 1 - 10^{-6}$.
+#
+# Lassen Sie die Argumente unverändert.
 
 def logit(p):
     # Ihr Code hier
@@ -200,6 +212,8 @@ def logit(p):
 #
 # Berechnen Sie $\frac{M}{1+e^{-k(x-\mu)}}$ elementweise in $x$. `M`, `k` und `mu` sind Zahlen; alle Werte
 # sind mäßig groß.
+#
+# Lassen Sie die Argumente unverändert.
 
 def logistic_curve(x, M, k, mu):
     # Ihr Code hier
@@ -209,6 +223,8 @@ def logistic_curve(x, M, k, mu):
 # ### 18. Binäre Entropie (2 Punkte)
 #
 # Berechnen Sie $H(p)$ in nat, elementweise für $0 \le p \le 1$. Die Ränder gehören dazu: $H(0) = H(1) = 0$.
+#
+# Lassen Sie die Argumente unverändert.
 
 def binary_entropy(p):
     # Ihr Code hier
@@ -220,6 +236,10 @@ def binary_entropy(p):
 # Berechnen Sie $\operatorname{softmax}(v)_i = \frac{e^{v_i}}{\sum_j e^{v_j}}$ entlang der letzten Achse eines
 # 1-D- oder 2-D-Arrays. Die Einträge reichen bis $\pm 1000$, und die Zeilen können sehr verschieden groß sein.
 # Rufen Sie kein fertiges Softmax aus SciPy oder PyTorch auf.
+#
+# Nicht erlaubt: `scipy.special.softmax`, `scipy.special.log_softmax`, `torch.nn.functional.softmax`,
+# `torch.softmax`, `torch.Tensor.softmax`, `torch.special.softmax`, `torch.log_softmax`,
+# `torch.Tensor.log_softmax`, `torch.special.log_softmax`. Lassen Sie die Argumente unverändert.
 
 def softmax(v):
     # Ihr Code hier
@@ -231,6 +251,8 @@ def softmax(v):
 # Berechnen Sie die binäre Kreuzentropie in nat, gemittelt über $n$ Beispiele. `p` enthält die vorhergesagten
 # Wahrscheinlichkeiten für Klasse 1 ($0{,}01 \le p \le 0{,}99$), `y` die Labels 0.0 und 1.0. Beide haben die
 # Form `(n,)`.
+#
+# Lassen Sie die Argumente unverändert.
 
 def binary_cross_entropy(p, y):
     # Ihr Code hier
@@ -252,6 +274,8 @@ def decision_boundary(w, b):
 # `X` hat die Form `(n, d)`, `w` die Form `(d,)`, und `b` ist eine Zahl. Geben Sie wie scikit-learn ein Array der
 # Form `(n, 2)` zurück: erst $P(Y=0)$, dann $P(Y=1) = \sigma(Xw + b)$. Die Scores $Xw + b$ reichen bis
 # $\pm 1000$.
+#
+# Lassen Sie die Argumente unverändert.
 
 def predict_proba(X, w, b):
     # Ihr Code hier
@@ -262,6 +286,8 @@ def predict_proba(X, w, b):
 #
 # Geben Sie für dieselben Argumente die Klasse jeder Zeile zurück, in der Form `(n,)`: 1, wo $Xw + b > 0$ gilt,
 # und sonst 0. Ganze Zahlen, Gleitkommazahlen und Wahrheitswerte sind erlaubt. Kein Score ist genau 0.
+#
+# Lassen Sie die Argumente unverändert.
 
 def predict(X, w, b):
     # Ihr Code hier

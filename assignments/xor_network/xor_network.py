@@ -23,6 +23,8 @@ largest_rate = r""  # Ihre Antwort gehört zwischen die Anführungszeichen
 #
 # `X` hat die Form `(n, d)`, `y` die Form `(n,)` und `w` die Form `(d,)`. Geben Sie den Gradienten von
 # $L(w) = \frac{1}{n} \sum_i (x_i \cdot w - y_i)^2$ in der Form `(d,)` zurück.
+#
+# Lassen Sie die Argumente unverändert.
 
 def mse_gradient(X, y, w):
     # Ihr Code hier
@@ -32,7 +34,9 @@ def mse_gradient(X, y, w):
 # ### 3. Gradientenabstieg (2 Punkte)
 #
 # Beginnen Sie bei `w`, machen Sie `steps` Schritte mit der Lernrate `lr` auf demselben $L$ und geben Sie die
-# letzten Gewichte zurück. `steps` kann 0 sein. Verändern Sie die übergebenen Arrays nicht.
+# letzten Gewichte zurück. `steps` kann 0 sein.
+#
+# Lassen Sie die Argumente unverändert.
 
 def gradient_descent(X, y, w, lr, steps):
     # Ihr Code hier

@@ -10,7 +10,7 @@ from autograder.checks.observations import Observation, Stop
 from autograder.checks.protocol import Request
 from autograder.engine.assessing import assess
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Answer, Loaded, read_observation
+from autograder.engine.replies import Answer, Doubt, Loaded, read_observation, read_stand_ins
 from autograder.results import ExerciseResult
 from autograder.runner import surroundings
 from autograder.runner.guard import Guard
@@ -23,6 +23,7 @@ class InProcessRunner:
 
     def __init__(self, answers: Mapping[str, Answer], namespace: dict[str, Any], guard: Guard) -> None:
         self.answers, self._namespace, self._guard = dict(answers), namespace, guard
+        self.doubts: dict[str, list[Doubt]] = {}
 
     def load(self) -> Loaded:
         return Loaded(answers=self.answers)
@@ -37,6 +38,7 @@ class InProcessRunner:
             seen = observe(request, args, self._namespace, self._guard)
             if seen.get("failure", {}).get("type") == "KeyboardInterrupt":
                 raise KeyboardInterrupt
+            self.doubts.setdefault(check.id, []).extend(read_stand_ins(seen))
             observations.append(_received(wire.dumps(seen)))
             if observations[-1].stop:
                 break

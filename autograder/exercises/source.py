@@ -89,7 +89,7 @@ def released_with_helpers(function: Any, exercise: Exercise) -> tuple[str, str, 
         public = "\n".join(own.given_code("en"))
         for helper in collector.helpers:
             is_given = getattr(helper, "__given__", False) or source_text(helper) in public
-            if helper in helpers_of(own.solution) and not is_given:  # type: ignore[attr-defined]
+            if helper in helpers_of(own.solution) and not is_given:
                 raise AuthorError(
                     f"the steps are released, and with them {helper.__name__}, which the solution of {own.id} "
                     "uses. If students may have it, mark it with @given"

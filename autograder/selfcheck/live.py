@@ -5,24 +5,19 @@ from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
-from pydantic import ValidationError
-
 from autograder.checks.exceptions import tracebacks
-from autograder.checks.observations import Failure, Observation, Stop
-from autograder.checks.protocol import Request
+from autograder.checks.observations import Failure
 from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.assessing import exercise_result
 from autograder.engine.doubts import assess_beyond_doubt
-from autograder.engine.replies import Answer, Doubt, Loaded, read_observation, read_stand_ins
+from autograder.engine.in_process import InProcessRunner
+from autograder.engine.replies import Answer
 from autograder.kinds import KINDS
 from autograder.results import Detail, ExerciseResult, Judgement, Message, say
-from autograder.runner import surroundings
 from autograder.runner.guard import Guard
-from autograder.runner.main import observe
 from autograder.runner.reporting import report_on
 from autograder.selfcheck import history
 from autograder.selfcheck.kernel import borrowed
-from autograder.values import wire
 
 
 def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> ExerciseResult:
@@ -48,9 +43,9 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
         answers[name] = Answer(state="broken", failure=Failure(**failure))
 
     @contextmanager
-    def open_runner(faithful: bool) -> Iterator[_LiveRunner]:
+    def open_runner(faithful: bool) -> Iterator[InProcessRunner]:
         with closing(Guard(checks.limits.output_kb * 1024)) as guard, borrowed(namespace, faithful):
-            yield _LiveRunner(answers, namespace, guard)
+            yield InProcessRunner(answers, namespace, guard)
 
     (result,), _ = assess_beyond_doubt(checks, open_runner, only=[name])
     details = list(result.details)
@@ -76,39 +71,3 @@ def _reuse(check: ExerciseCheck, answer: Answer, namespace: dict[str, Any]) -> M
     if answer.state == "other_kind" and not history.bindings(check.id, namespace):
         return say("check-reused-somewhere", "hint", name=check.id, type=answer.type_name)
     return None
-
-
-class _LiveRunner:
-    """Everything passes through the wire format, so that the judge sees what it would see in grading."""
-
-    def __init__(self, answers: dict[str, Answer], namespace: dict[str, Any], guard: Guard) -> None:
-        self._answers, self._namespace, self._guard = answers, namespace, guard
-        self.doubts: dict[str, list[Doubt]] = {}
-
-    def load(self) -> Loaded:
-        return Loaded(answers=self._answers)
-
-    def observe(
-        self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
-    ) -> list[Observation]:
-        request = wire.loads(wire.dumps(check.request(cases)))
-        observations = []
-        for args in request["cases"]:
-            surroundings.reset()
-            seen = observe(request, args, self._namespace, self._guard)
-            if seen.get("failure", {}).get("type") == "KeyboardInterrupt":
-                raise KeyboardInterrupt
-            self.doubts.setdefault(check.id, []).extend(read_stand_ins(seen))
-            observations.append(_received(wire.dumps(seen)))
-            if observations[-1].stop:
-                break
-        return observations
-
-
-def _received(reply: bytes) -> Observation:
-    try:
-        if len(reply) <= wire.MAX_BYTES:
-            return read_observation(wire.loads(reply))
-    except (wire.WireError, ValidationError):
-        pass
-    return Observation(stop=Stop(reason="protocol"))

@@ -184,32 +184,34 @@ def _paired_entries(actual: Any, expected: Any, path: str) -> Iterator[Part]:
         yield from paired_parts(item, right, f"{path}[{repr(key) if isinstance(key, str) else show(key)}]")
 
 
-def _paired_columns(actual: Any, expected: types.Series | types.DataFrame, path: str) -> Iterator[Part]:
+def _paired_columns(actual: Any, expected: Any, path: str) -> Iterator[Part]:
+    """Of a Series or a DataFrame."""
+    is_frame = isinstance(expected, types.DataFrame)
     if type(actual) is not type(expected):
         # Labels that only count from 0 say nothing that an array lacks.
-        labels = [
-            expected.index.tolist(),
-            *([expected.names] if isinstance(expected, types.DataFrame) else []),
-        ]
-        if not all(_same_labels(own, list(range(len(own)))) for own in labels):
-            yield Difference(path, actual, expected, "type" if _rows(actual) is None else "labels")
+        labels: list[list[Any]] = [expected.index.tolist(), expected.names if is_frame else []]
+        if all(_same_labels(own, list(range(len(own)))) for own in labels):
+            yield from paired_parts(actual, unlabelled(expected), path)
         else:
-            yield from paired_parts(
-                actual,
-                [list(row) for row in _rows(expected) or ()] if labels[1:] else expected.column.entries,
-                path,
-            )  # type: ignore[union-attr]
-    elif isinstance(expected, types.DataFrame) and not _same_labels(actual.names, expected.names):
+            yield Difference(path, actual, expected, "type" if _rows(actual) is None else "labels")
+    elif is_frame and not _same_labels(actual.names, expected.names):
         yield Difference(path, actual, expected, "columns")
+    elif len(actual.index) != len(expected.index):
+        yield Difference(path, actual, expected, "length")
     elif not _same_labels(actual.index.tolist(), expected.index.tolist()):
-        yield Difference(
-            path, actual, expected, "index" if len(actual.index) == len(expected.index) else "length"
-        )
-    elif isinstance(expected, types.Series):
-        yield from paired_parts(actual.column.entries, expected.column.entries, f"{path}.values")
-    else:
+        yield Difference(path, actual, expected, "index")
+    elif is_frame:
         for given, wanted in zip(actual.columns, expected.columns, strict=True):
             yield from paired_parts(given.entries, wanted.entries, f"{path}[{show(wanted.name)}].values")
+    else:
+        yield from paired_parts(actual.column.entries, expected.column.entries, f"{path}.values")
+
+
+def unlabelled(value: Any) -> Any:
+    """The entries of a Series or a DataFrame, and anything else as it is."""
+    if isinstance(value, types.DataFrame):
+        return [list(row) for row in _rows(value) or ()]
+    return value.column.entries if isinstance(value, types.Series) else value
 
 
 def _compare(part: Part, tolerance: Tolerance, nan_alike: bool) -> Difference | None:
@@ -239,14 +241,15 @@ def _compare(part: Part, tolerance: Tolerance, nan_alike: bool) -> Difference | 
     return differs("value", tuple(np.argwhere(~agree)[0].tolist()) if agree.shape == wanted.shape else ())
 
 
-def _side_by_side(given: Any, wanted: Any) -> tuple[Any, ...]:
+def _side_by_side(given: Any, wanted: Any) -> tuple[Any, Any]:
     """Two arrays for two of one shape. Beside a dense array, a sparse one is small enough to be filled in."""
     if isinstance(given, types.Sparse) and isinstance(wanted, types.Sparse):
         used = np.union1d(given.positions, wanted.positions)
         given, wanted = (
             types.Sparse(used.shape, used.searchsorted(s.positions), s.entries) for s in (given, wanted)
         )
-    return tuple(side.dense() if isinstance(side, types.Sparse) else side for side in (given, wanted))
+    given, wanted = (side.dense() if isinstance(side, types.Sparse) else side for side in (given, wanted))
+    return given, wanted
 
 
 def _agreement(

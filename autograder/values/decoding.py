@@ -110,6 +110,7 @@ def _columns(parts: list[Any]) -> list[types.Column]:
         is_array = (
             isinstance(column.entries, np.ndarray | types.ObjectArray) and len(column.entries.shape) == 1
         )
-        if not is_array or len(column) != len(columns[0]) or not isinstance(column.dtype, str):
+        is_typed = isinstance(column.dtype, str) and isinstance(column.categories, list | None)
+        if not is_array or len(column) != len(columns[0]) or not is_typed:
             raise ValueError("impossible column")
     return columns

@@ -184,16 +184,20 @@ def _index(index: Any) -> types.Column:
 def _column(name: Any, entries: Any) -> types.Column:
     if isinstance(entries.dtype, np.dtype) and entries.dtype.kind in "biufc":
         return types.Column(name, np.asarray(entries), "")
-    isna = sys.modules["pandas"].isna
-    items = [math.nan if isna(item) is True else item for item in islice(entries, MAX_ELEMENTS + 1)]
-    dtype = str(entries.dtype)
-    if dtype.startswith(("interval", "period")) or str(
-        getattr(getattr(entries.dtype, "categories", None), "dtype", "")
-    ).startswith("interval"):
-        items, dtype = [item if item != item else str(item) for item in items], ""
-    return types.Column(
-        name, types.ObjectArray((len(items),), items, "object"), "" if dtype in ("object", "str") else dtype
-    )
+    dtype, categories = str(entries.dtype), None
+    if dtype == "category":
+        dtype = "ordered" if entries.dtype.ordered else "category"
+        categories = _cells(entries.dtype.categories)
+    elif dtype in ("object", "str") or dtype.startswith(("interval", "period", "timedelta")):
+        dtype = ""
+    items = _cells(entries)
+    return types.Column(name, types.ObjectArray((len(items),), items, "object"), dtype, categories)
+
+
+def _cells(entries: Any) -> list[Any]:
+    pandas = sys.modules["pandas"]
+    items = [math.nan if pandas.isna(item) is True else item for item in islice(entries, MAX_ELEMENTS + 1)]
+    return [str(item) if isinstance(item, pandas.Interval | pandas.Period) else item for item in items]
 
 
 def _record(value: Any, depth: int) -> Any:
@@ -219,7 +223,7 @@ def _record(value: Any, depth: int) -> Any:
             }
         case types.Series() | types.DataFrame() if len(value.index) <= MAX_ELEMENTS:
             columns = [value.column] if isinstance(value, types.Series) else value.columns
-            parts = [each(column.name, column.entries, column.dtype) for column in (value.index, *columns)]
+            parts = [each(*vars(column).values()) for column in (value.index, *columns)]
             return {"series" if isinstance(value, types.Series) else "frame": parts}
         case types.Sparse() | types.Series() | types.DataFrame():
             return _too_large(value)

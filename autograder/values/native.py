@@ -71,6 +71,8 @@ def _pandas(value: types.Series | types.DataFrame) -> Any:
         if isinstance(column.entries, np.ndarray):
             return pd.Series(column.entries, copy=True)
         series = pd.Series(native(column.entries.items), dtype=None if len(column) else object)
+        if column.categories is not None:
+            return series.astype(pd.CategoricalDtype(column.categories, column.dtype == "ordered"))
         if column.dtype.startswith("datetime64"):
             series = pd.to_datetime(series, format="ISO8601", utc="," in column.dtype)
         return series.astype(column.dtype) if column.dtype else series

@@ -80,6 +80,7 @@ class Column:
     entries: np.ndarray | ObjectArray
     dtype: str
     """pandas' name for it, where that is needed to build the column again."""
+    categories: list[Any] | None = None
 
     def __len__(self) -> int:
         return self.entries.shape[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks
+from autograder.exercises.base import Exercise
 from autograder.exercises.section import Section
 from autograder.results import LANGUAGES, Language, Text
 from autograder.verify.findings import Finding, Step, counted
@@ -33,7 +34,7 @@ def _wholly_absent(language: Language, courses: Language) -> Finding:
 
 
 def _texts(assignment: Assignment, checks: Checks) -> Iterator[tuple[str, Text]]:
-    for part in assignment.parts:
+    for part in (part for part in assignment.parts if isinstance(part, Section | Exercise)):
         name = f"The section {next(iter(part.title.values()))!r}" if isinstance(part, Section) else part.id
         body = part.text if isinstance(part, Section) else part.task
         yield name, part.title

@@ -8,14 +8,15 @@ section = Section(
     en=r"""Functions in NumPy
 
     An *element-wise* function takes a Python float or a float64 array of any shape, and keeps that shape.
-    Results must be right within $10^{-6}$. You may use your earlier answers. NumPy's warnings cost nothing, but `nan` does: the textbook formulas overflow for large
-    inputs, since `np.exp(1000)` is `inf`.
+    Results must be right within $10^{-6}$. You may use your earlier answers. NumPy's warnings cost nothing, but
+    `nan` does: the textbook formulas overflow for large inputs, since `np.exp(1000)` is `inf`.
     """,
     de=r"""Funktionen in NumPy
 
     Eine *elementweise* Funktion nimmt eine Python-Zahl oder ein float64-Array beliebiger Form und behält diese
-    Form bei. Ergebnisse müssen auf $10^{-6}$ genau sein. Sie dürfen Ihre früheren Antworten verwenden. Warnungen von NumPy kosten nichts, `nan` aber schon: Die Lehrbuchformeln
-    laufen bei großen Eingaben über, denn `np.exp(1000)` ist `inf`.
+    Form bei. Ergebnisse müssen auf $10^{-6}$ genau sein. Sie dürfen Ihre früheren Antworten verwenden.
+    Warnungen von NumPy kosten nichts, `nan` aber schon: Die Lehrbuchformeln laufen bei großen Eingaben über,
+    denn `np.exp(1000)` ist `inf`.
     """,
     setup="import numpy as np",
 )

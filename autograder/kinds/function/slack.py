@@ -81,7 +81,7 @@ def _nudged(args: list[Any], count: int) -> Iterator[list[Any]]:
         array = np.asarray(numbers)
         if array.dtype.kind not in ("fciu" if whole_too else "fc"):
             return numbers
-        dtype = array.dtype if array.dtype.kind in "fc" else np.dtype(float)
+        dtype: Any = array.dtype if array.dtype.kind in "fc" else np.dtype(float)
         moved = np.asarray(array * (1 + float(np.finfo(dtype).eps) * rng.choice([-1, 1], array.shape)), dtype)
         return moved if isinstance(numbers, np.ndarray) else moved.item()
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,13 +40,17 @@ def run_steps(
     program = rewritten(source, own_name, tuple(others))
     monitor = _Monitor(program, call, Corrections(**corrections))
     scope: dict[str, Any] = {"np": np, MONITOR: monitor, own_name: call.answer}
-    scope |= {name: call.namespace[name] for name in others if name in call.namespace}
+    scope |= {name: call.namespace.get(name, partial(_undefined, name)) for name in others}
     exec(compile(preamble, "<checks>", "exec"), scope)
     exec(program.code, scope)
     steps = scope[program.name](call.answer, *call.args)
     for yielded in steps:
         monitor.report(yielded, steps)
     return monitor.summary()
+
+
+def _undefined(name: str, *args: Any, **kwargs: Any) -> None:
+    raise NameError(f"name {name!r} is not defined", name=name)
 
 
 class _Monitor:
@@ -99,7 +104,10 @@ class _Monitor:
         ):
             raise TypeError('steps yield a label and a value, as in: yield "mean", answer(x)')
         label, value = yielded
-        seen = {"value": snapshot(value), "after": _first(self._unfinished, self._current.reads)}
+        seen: dict[str, Any] = {
+            "value": snapshot(value),
+            "after": _first(self._unfinished, self._current.reads),
+        }
         before, self._states = self._states, [state_of(argument) for argument in self._call.args]
         seen["changed"] = [at for at, state in enumerate(self._states) if state != before[at]]
         if (key := self._record(label, seen)) in self._corrections.repair:

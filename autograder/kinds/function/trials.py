@@ -91,6 +91,7 @@ def _by_step(spec: FunctionSpec, case: FunctionCase, seen: Observation) -> list[
     keys = {step.key for step in case.steps}
     too_often = {own.label for key, own in reply.steps.items() if key not in keys}
     found = []
+    update: dict[str, Any]
     for step in case.steps:
         own = reply.steps.get(step.key)
         if own is None:

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from itertools import islice, permutations
-from typing import Any
 
 import numpy as np
 
 from autograder.checks.exceptions import Diagnosis, named
 from autograder.checks.trials import Trial, failing
 from autograder.kinds.function.spec import FunctionSpec
-from autograder.values.compare import close, first_difference, matches
+from autograder.values.compare import close, first_difference, matches, unlabelled
 from autograder.values.numbers import as_array, as_numbers, numbers_in, shape_of
 from autograder.values.show import show
-from autograder.values.types import DataFrame, Series, type_name
+from autograder.values.types import type_name
 
 _LARGE = 30.0
 Pair = tuple[np.ndarray, np.ndarray]
@@ -28,7 +27,7 @@ def diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
         return found
     if len(finished) < len(trials):
         return None
-    if found := _structure_fault(wrong):
+    if found := _structure_fault(trials):
         return found
     if (pairs := _number_pairs(trials)) is None:
         return None
@@ -58,17 +57,19 @@ def _number_pairs(trials: Sequence[Trial]) -> list[Pair] | None:
     return pairs
 
 
-def _structure_fault(wrong: Sequence[Trial]) -> Diagnosis | None:
+def _structure_fault(trials: Sequence[Trial]) -> Diagnosis | None:
+    wrong = failing(trials)
     found = [first_difference(trial.value, trial.case.expected, trial.case.tolerance) for trial in wrong]
     public = next((trial for trial in wrong if not trial.case.hidden), None)
     if public and all(own and own.aspect == "type" and not own.path for own in found):
         expected, given = public.case.expected, type_name(public.value)
         if shape_of(expected) is not None and as_numbers(expected) is not None:
             return named("wrong_type", "code", type=given)
-        return named("other_type", "code", type=given, expected=type_name(expected))
+        if len(wrong) == len(trials):
+            return named("other_type", "code", type=given, expected=type_name(expected))
     is_of_labels = all(own and own.aspect in ("labels", "columns", "index") and not own.path for own in found)
     if is_of_labels and all(
-        matches(_unlabelled(t.value), _unlabelled(t.case.expected), t.case.tolerance) for t in wrong
+        matches(unlabelled(t.value), unlabelled(t.case.expected), t.case.tolerance) for t in wrong
     ):
         return named("wrong_labels", "code")
     sizes = {len(own) if isinstance(own, tuple) else 0 for t in wrong for own in (t.value, t.case.expected)}
@@ -78,12 +79,6 @@ def _structure_fault(wrong: Sequence[Trial]) -> Diagnosis | None:
         if all(matches([t.value[at] for at in order], t.case.expected, t.case.tolerance) for t in wrong):
             return named("wrong_order", "code")
     return None
-
-
-def _unlabelled(value: Any) -> Any:
-    if isinstance(value, DataFrame):
-        return [list(row) for row in zip(*(column.tolist() for column in value.columns), strict=True)]
-    return value.column.entries if isinstance(value, Series) else value
 
 
 def _by_kind_of_input(trials: Sequence[Trial]) -> Diagnosis | None:
@@ -147,8 +142,8 @@ def _largest(trial: Trial) -> float:
 def _holds(
     trials: Sequence[Trial], pairs: Sequence[Pair], relation: Callable[[np.ndarray, np.ndarray], Pair]
 ) -> bool:
-    related = (map(np.asarray, relation(given, wanted)) for given, wanted in pairs)
-    return all(matches(*pair, trial.case.tolerance) for pair, trial in zip(related, trials, strict=True))  # type: ignore[call-arg]
+    related = zip((relation(*pair) for pair in pairs), trials, strict=True)
+    return all(matches(np.asarray(a), np.asarray(b), trial.case.tolerance) for (a, b), trial in related)
 
 
 def _shape_fault(trials: Sequence[Trial], pairs: Sequence[Pair]) -> Diagnosis | None:
@@ -200,7 +195,8 @@ def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pa
         return named("constant", "code")
     # Numbers in a message come from public cases alone.
     public = [pair for pair, trial in zip(pairs, trials, strict=True) if not trial.case.hidden]
-    if not any(right.size for _, right in public):
+    # A single value, such as a condition that holds, is a multiple of any other.
+    if not any(right.size for _, right in public) or not np.ptp(wanted):
         return None
     seen, right = (np.concatenate([pair[side].ravel() for pair in public]) for side in (0, 1))
     largest, smallest = np.argmax(np.abs(right)), np.argmin(np.abs(right))

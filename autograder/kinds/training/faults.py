@@ -13,7 +13,7 @@ from autograder.kinds.training.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, Run
 from autograder.kinds.training.spec import TrainingSpec
 from autograder.networks.losses import WRONG, Function, Landscape
 from autograder.values.compare import matches
-from autograder.values.numbers import as_numbers
+from autograder.values.numbers import as_numbers, shape_of
 
 _FIRST_UPDATES = 8
 
@@ -66,7 +66,7 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
             "shared_loss_list": lambda run: ends_with(run, right(run)),
             # Once the weights have converged, only the calls show that updates are missing.
             "stops_early": lambda run: run.is_right or 0 < run.seen.events.backwards < run.epochs,
-            "loss_count": lambda run: _reports(run, right(run)) or len(run.losses) != run.epochs,  # type: ignore[arg-type]
+            "loss_count": lambda run: _reports(run, right(run)) or shape_of(run.losses) not in (None, (run.epochs,)),
             "reports_sum": lambda run: _reports(run, right(run) * run.rows),
             "reports_divided": lambda run: _reports(run, right(run) / run.rows),
             "reports_running_total": lambda run: _reports(run, right(run).cumsum()),

@@ -55,9 +55,9 @@ class Run:
     def losses(self) -> np.ndarray | None:
         """What the loop returned, if that is a sequence of single numbers."""
         numbers = as_numbers(self.seen.returned)
-        return (
-            numbers.ravel() if numbers is not None and numbers.ndim and len(numbers) == numbers.size else None
-        )
+        if numbers is None or numbers.size != (len(numbers) if numbers.ndim else self.epochs):
+            return None
+        return numbers.ravel()
 
     @cached_property
     def path(self) -> np.ndarray:

@@ -26,6 +26,7 @@ from autograder.exercises.base import Exercise, Seeds
 from autograder.exercises.parts import Part, collecting_parts
 from autograder.exercises.section import Section
 from autograder.results import Language, Text
+from autograder.runner.statements import split
 
 
 @dataclass(frozen=True)
@@ -89,12 +90,14 @@ class Assignment:
                 np.errstate(all="ignore"),
             ):
                 spec = exercise.freeze(Seeds(_seed("public", self.name, exercise.id), hidden))
+                stub = exercise.stub(config.language)
             seconds = exercise.seconds or config.limits.cpu_seconds
             fields = {
                 "id": exercise.id,
                 "title": exercise.title,
                 "points": points[exercise.id],
                 "seconds": seconds,
+                "scaffold": "" if all(statement.is_stub for statement in split(stub)) else stub,
             }
             exercises.append(ExerciseCheck.model_validate({**fields, "spec": spec}))
         return Checks(

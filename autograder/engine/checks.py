@@ -9,6 +9,7 @@ from autograder import kinds
 from autograder.checks.protocol import Request, Spec
 from autograder.config import Limits
 from autograder.results import Data, Language, Text
+from autograder.submissions.reading import Handout
 
 
 def spec_class(kind: Any) -> type[Spec]:
@@ -25,6 +26,8 @@ class ExerciseCheck(Data):
     title: Text
     points: float
     seconds: float
+    scaffold: str = ""
+    """The stub, if it holds given code: a student who leaves it as it is has not answered."""
     spec: Annotated[SerializeAsAny[Spec], BeforeValidator(_of_its_kind)]
 
     @property
@@ -56,3 +59,8 @@ class Checks(Data):
     """The released notebook's cells of imports and given code, by their id."""
     digest: str = ""
     """Equal for checks that give the same results. Empty in a release."""
+
+    @property
+    def handout(self) -> Handout:
+        scaffolds = {check.id: check.scaffold for check in self.exercises if check.scaffold}
+        return Handout([check.id for check in self.exercises], self.setup, scaffolds)

@@ -29,7 +29,7 @@ def grade(
         return unjudged(checks, submission, "review", submission.refusal, only)
     try:
         names = [check.id for check in checks.exercises]
-        programs = choose_programs(submission.files, names, checks.setup)
+        programs = choose_programs(submission.files, checks.handout)
         asked = [name for name in names if only is None or name in only]
         assess = partial(_assess_program, checks, launcher, Deadline(checks.limits.submission_seconds))
         exercises, notes = assess_programs(programs, asked, assess)

@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.values import wire
-
 MAX_DEPTH = 60
 MAX_PARTS = 2000
+MAX_INTEGER_BITS = 4096
 MAX_STEPS = 60
 MAX_TEXT = 20_000
 
@@ -53,7 +52,7 @@ def _describe_one(answer: object) -> list[Any]:
 
 
 def _fraction(numerator: int, denominator: int) -> list[Any]:
-    if max(numerator.bit_length(), denominator.bit_length()) > wire.MAX_INTEGER_BITS:
+    if max(numerator.bit_length(), denominator.bit_length()) > MAX_INTEGER_BITS:
         raise _TooLarge
     return ["fraction", numerator, denominator]
 

@@ -13,6 +13,7 @@ from autograder.lti.standing import locked
 from autograder.policy.decisions import StudentDecisions, deadline_of
 from autograder.submissions.choosing import NothingToGradeError, choose_program
 from autograder.submissions.model import SUFFIXES
+from autograder.submissions.reading import Handout
 
 _MINUTE = timedelta(minutes=1)
 
@@ -80,7 +81,7 @@ def _checked_name(name: str, content: bytes, assignment: str) -> str:
     if any(content in files.values() for files in catalogue().assignments[assignment].files.values()):
         raise Refusal(400, "lti-untouched", file=name)
     try:
-        choose_program({name: content}, (), {})
+        choose_program({name: content}, Handout())
     except NothingToGradeError as unreadable:
         raise Refusal(400, unreadable.message) from None
     return name

@@ -26,7 +26,7 @@ def compile_cells(cells: list[dict[str, Any]]) -> Compiled:
     compiled = Compiled(retyped_cells={cell["number"] for cell in cells if cell["is_retyped"]})
     for cell in cells:
         surroundings.remember_source(failures.file_name(cell["number"]), cell["source"])
-        compiled.statements += split(cell["source"], cell["number"])
+        compiled.statements += split(cell["source"], cell["number"], cell["scaffolds"])
     flags = 0
     with warnings.catch_warnings(action="ignore"):
         for index, statement in enumerate(compiled.statements):

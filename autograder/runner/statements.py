@@ -3,8 +3,8 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from autograder.runner.names import bound_names, imported_modules
 from autograder.runner.newer_syntax import parse_as_newer
@@ -26,6 +26,8 @@ class Statement:
     """Set in place of `node`, with the line counted from the top of the cell."""
     needs_python: str = ""
     """The later version whose syntax it has. It cannot run then: `node` only shows which names it uses."""
+    is_scaffold: bool = False
+    """It is a definition with given code in it, and still as the sheet has it."""
 
     @property
     def is_import(self) -> bool:
@@ -52,14 +54,32 @@ class Statement:
         """A definition with nothing filled in."""
         match self.node:
             case ast.FunctionDef() | ast.ClassDef():
-                return _is_empty(self.node)
+                return self.is_scaffold or _is_empty(self.node)
             case ast.Assign(value=value) | ast.AnnAssign(value=value):
                 return _is_blank(value)
         return False
 
 
-def split(source: str, cell: int | None = None) -> list[Statement]:
-    """Takes time in proportion to the length of the source."""
+def split(source: str, cell: int | None = None, scaffolds: Sequence[str] = ()) -> list[Statement]:
+    """Takes time in proportion to the length of the source. `scaffolds` are stubs that hold given code."""
+    given = {_layout_free(own.node) for scaffold in scaffolds for own in _split(scaffold, None)}
+    return [
+        replace(own, is_scaffold=True)
+        if given and own.is_definition and _layout_free(own.node) in given
+        else own
+        for own in _split(source, cell)
+    ]
+
+
+def _layout_free(node: ast.stmt | None) -> str:
+    """Equal for code that differs only in comments and spacing."""
+    try:
+        return "".join(ast.unparse(node).split()) if node else ""
+    except (RecursionError, ValueError):
+        return ""
+
+
+def _split(source: str, cell: int | None) -> list[Statement]:
     if _FOREIGN_CELL.match(source):
         return []
     lines = source.split("\n")

@@ -28,7 +28,7 @@ def check_file(
     checks = release.checks
     submission = _submission(release, file)
     try:
-        program = choose_program(submission.files, release.exercises, checks.setup)
+        program = choose_program(submission.files, checks.handout)
     except NothingToGradeError as nothing:
         reason, *advice = [submission.refusal] if submission.refusal else _reworded(nothing.message)
         status = "review" if submission.refusal else nothing.status
@@ -71,7 +71,7 @@ def _submission(release: Release, file: Path | None) -> Submission:
         raise refusal(say("check-not-code", file=str(file)), release.language)
     alone = _read(release, file.stem, [file])
     try:
-        program = choose_program(alone.files, release.exercises, release.checks.setup)
+        program = choose_program(alone.files, release.checks.handout)
     except NothingToGradeError:
         return alone
     scripts = {path.stem: path for path in code_files(release.folder) if path.suffix == ".py"}

@@ -5,7 +5,7 @@ import builtins
 import inspect
 import re
 import textwrap
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -14,7 +14,7 @@ from autograder.results import Message, say
 from autograder.runner import answers, failures
 from autograder.runner.statements import Statement, split
 from autograder.selfcheck import cell_errors
-from autograder.submissions.reading import Cell, UnreadableError, read_program
+from autograder.submissions.reading import Cell, Handout, UnreadableError, read_program
 
 
 def bindings(name: str, namespace: dict[str, Any]) -> list[Statement]:
@@ -62,26 +62,33 @@ def reusing_line(name: str, expects: str, namespace: dict[str, Any]) -> str | No
     return next((line.strip() for line in last.source.split("\n") if name in line), "")[:200]
 
 
-def is_stub(answer: object) -> bool:
-    """Whether this function or class is still as the sheet gave it."""
+def is_stub(answer: object, scaffold: str) -> bool:
+    """Whether this function or class is still as the sheet gave it. A kernel knows only its methods' source."""
     parts = vars(answer).values() if isinstance(answer, type) else [answer]
-    functions = [part for part in parts if isinstance(part, FunctionType)]
+    inner = (getattr(part, "fget", None) or getattr(part, "__func__", part) for part in parts)
+    functions = [part for part in inner if isinstance(part, FunctionType)]
     try:
         sources = [textwrap.dedent(inspect.getsource(function)) for function in functions]
     except (OSError, SyntaxError):
         return False
-    statements = [statement for source in sources for statement in split(source)]
+    given = [
+        node
+        for top in ast.parse(scaffold).body
+        for node in (top.body if isinstance(top, ast.ClassDef) else [top])
+    ]
+    methods = [ast.unparse(node) for node in given if isinstance(node, ast.FunctionDef)]
+    statements = [statement for source in sources for statement in split(source, None, methods)]
     return bool(statements) and all(isinstance(s.node, ast.FunctionDef) and s.is_stub for s in statements)
 
 
 def differences_when_saved(
-    name: str, expects: str, namespace: dict[str, Any], exercises: Collection[str]
+    name: str, expects: str, namespace: dict[str, Any], handout: Handout
 ) -> Iterator[Message]:
     """Why grading might not see this answer as the kernel does. An answer not yet saved is no news."""
     if not (run := bindings(name, namespace)):
         return
-    cells = _saved_cells(namespace, exercises)
-    saved = [statement for cell in cells for statement in split(cell.source, cell.number) if statement.node]
+    cells = _saved_cells(namespace, handout)
+    saved = [statement for cell in cells for statement in cell.statements() if statement.node]
     own = [s for s in saved if name in s.binds and _is_attempt(s, expects)]
     if not any(_is_same(statement, run[-1]) for statement in own):
         return
@@ -110,10 +117,10 @@ def notebook_path(namespace: dict[str, Any]) -> Path | None:
     return Path(path) if isinstance(path, str) and path.endswith(".ipynb") else None
 
 
-def _saved_cells(namespace: dict[str, Any], exercises: Collection[str]) -> list[Cell]:
+def _saved_cells(namespace: dict[str, Any], handout: Handout) -> list[Cell]:
     try:
         path = notebook_path(namespace)
-        return read_program(path.name, path.read_bytes(), exercises, {}).cells if path else []
+        return read_program(path.name, path.read_bytes(), handout).cells if path else []
     except (OSError, UnreadableError):
         return []
 

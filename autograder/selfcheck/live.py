@@ -54,13 +54,13 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
     elif result.status != "passed" and not failure:
         suspects = [other for other in checks.exercises if other is check or other.id in answers[name].uses]
         details[:0] = filter(None, (_reuse(other, answers[other.id], namespace) for other in suspects))
-    details += history.differences_when_saved(name, check.expects, namespace, by_id)
+    details += history.differences_when_saved(name, check.expects, namespace, checks.handout)
     return result.model_copy(update={"details": details})
 
 
 def _answer(check: ExerciseCheck, namespace: dict[str, Any], is_asked: bool) -> Answer:
     answer = namespace.get(check.id)
-    if is_asked and history.is_stub(answer):
+    if is_asked and history.is_stub(answer, check.scaffold):
         return Answer(state="missing")
     return Answer.model_validate(report_on(answer, check.expects, namespace))
 

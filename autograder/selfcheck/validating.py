@@ -15,7 +15,7 @@ from autograder.selfcheck.cell_errors import running_shell
 from autograder.selfcheck.files import check_file, code_files
 from autograder.selfcheck.launching import HeadStart
 from autograder.selfcheck.release import Release, open_release
-from autograder.submissions.reading import UnreadableError, read_program
+from autograder.submissions.reading import Handout, UnreadableError, read_program
 
 _WIDTH = 82
 """nbgrader cuts off longer lines."""
@@ -51,6 +51,6 @@ def _running_notebook(release: Release) -> Path | None:
     for path in code_files(release.folder):
         if path.suffix == ".ipynb":
             with suppress(OSError, UnreadableError):
-                cells = read_program(path.name, path.read_bytes(), (), {}).cells
+                cells = read_program(path.name, path.read_bytes(), Handout()).cells
                 shared[path] = len(run & {cell.source.strip() for cell in cells})
     return max(shared, key=lambda path: (shared[path], -len(path.name)), default=None)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from autograder.results import Message, Status, say
-from autograder.runner.statements import Statement, split
+from autograder.runner.statements import Statement
 from autograder.submissions.model import DATA_SUFFIXES, SUFFIXES, is_archive
 from autograder.submissions.modules import module_names, with_helpers
-from autograder.submissions.reading import Cell, Program, UnreadableError, attempts_in, read_program
+from autograder.submissions.reading import Handout, Program, UnreadableError, attempts_in, read_program
 
 _MOST_FILES_NAMED = 8
 _MOST_FILES_WITH_ANSWERS = 100
@@ -38,14 +38,12 @@ class _Candidate:
         return other is not self and (imported or file in _written_by(self.program))
 
 
-def choose_programs(
-    files: Mapping[str, bytes], answers: Collection[str], setup: dict[str, str]
-) -> list[Program]:
+def choose_programs(files: Mapping[str, bytes], handout: Handout) -> list[Program]:
     """The files to run, each with the exercises that it answers. The main one comes first.
 
     Where two name the same exercise, the later one counts only if the earlier turns out to have no such answer.
     """
-    programs = _read_all(files, answers, setup)
+    programs, answers = _read_all(files, handout), handout.answers
     scripts = {program.file: program.cells[0].source for program in programs if _is_script(program)}
     others = sorted(name for name in files if not name.lower().endswith(SUFFIXES))
     documents = [name for name in others if not name.lower().endswith(DATA_SUFFIXES)]
@@ -64,12 +62,12 @@ def choose_programs(
     raise NothingToGradeError("missing", say("file-untouched", "bad", files=names))
 
 
-def choose_program(files: Mapping[str, bytes], answers: Collection[str], setup: dict[str, str]) -> Program:
+def choose_program(files: Mapping[str, bytes], handout: Handout) -> Program:
     """The main one of `choose_programs`."""
-    return choose_programs(files, answers, setup)[0]
+    return choose_programs(files, handout)[0]
 
 
-def _read_all(files: Mapping[str, bytes], answers: Collection[str], setup: dict[str, str]) -> list[Program]:
+def _read_all(files: Mapping[str, bytes], handout: Handout) -> list[Program]:
     """A file that cannot be read may be the final version, so no other file's score can stand."""
     programs = []
     for name in sorted(files, key=lambda name: (len(name), name)):
@@ -77,11 +75,11 @@ def _read_all(files: Mapping[str, bytes], answers: Collection[str], setup: dict[
             raise NothingToGradeError("review", say("folder-zip-unreadable", "bad", file=name))
         if name.lower().endswith(SUFFIXES):
             try:
-                programs.append(read_program(name, files[name], answers, setup))
+                programs.append(read_program(name, files[name], handout))
             except UnreadableError as error:
                 raise NothingToGradeError("review", error.message) from None
     written = (item for program in programs for item in _written_by(program).items())
-    return [*programs, *(Program(file, [Cell(None, text)]) for file, text in written)]
+    return [*programs, *(Program(file, [handout.cell(None, text)]) for file, text in written)]
 
 
 def _written_by(program: Program) -> dict[str, str]:
@@ -98,7 +96,7 @@ def _candidates(programs: list[Program], answers: Collection[str]) -> list[_Cand
     own = {part for program in programs for part in PurePosixPath(program.file).with_suffix("").parts}
     candidates = []
     for program in programs:
-        statements = [statement for cell in program.cells for statement in split(cell.source, cell.number)]
+        statements = [statement for cell in program.cells for statement in cell.statements()]
         if attempts := attempts_in((_without_own_imports(s, own) for s in statements), answers):
             imports = {name for s in statements if "import" in s.source for name in s.libraries}
             candidates.append(_Candidate(program, attempts, imports))

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.util import decode_source
 
@@ -30,6 +30,11 @@ class Cell:
     source: str
     is_retyped: bool = False
     """It is no code cell, so its answers yield to those in code cells."""
+    scaffolds: tuple[str, ...] = ()
+    """The sheet's stubs with given code in them, as far as this cell may hold one."""
+
+    def statements(self) -> list[Statement]:
+        return split(self.source, self.number, self.scaffolds)
 
 
 @dataclass(frozen=True)
@@ -49,15 +54,30 @@ class Program:
     """From which its relative imports start."""
 
 
-def read_program(file: str, content: bytes, answers: Collection[str], setup: dict[str, str]) -> Program:
-    """`setup` holds the released cells of imports by their id, to stand in for one that was deleted."""
+@dataclass(frozen=True)
+class Handout:
+    """What reading a submission needs to know of the sheet that it was made from."""
+
+    answers: Collection[str] = ()
+    setup: Mapping[str, str] = field(default_factory=dict)
+    """The cells of imports and given code by their id, to stand in for one that was deleted."""
+    scaffolds: Mapping[str, str] = field(default_factory=dict)
+    """By answer, each stub that holds given code."""
+
+    def cell(self, number: int | None, source: str) -> Cell:
+        return Cell(
+            number, source, scaffolds=tuple(stub for name, stub in self.scaffolds.items() if name in source)
+        )
+
+
+def read_program(file: str, content: bytes, handout: Handout) -> Program:
     cells = read_cells(content) if file.lower().endswith(".ipynb") or b'"nbformat"' in content else None
     if cells is not None:
         _check_size(file, sum(len(cell.text) for cell in cells if cell.cell_type == "code"))
-        return _notebook(file, cells, answers, setup)
+        return _notebook(file, cells, handout)
     if file.lower().endswith(".ipynb") or content.lstrip().startswith(b"{"):
         raise UnreadableError(say("file-not-a-notebook", "bad", file=file))
-    return _script(file, read_script(file, content))
+    return _script(file, read_script(file, content), handout)
 
 
 def read_script(file: str, content: bytes) -> str:
@@ -78,7 +98,7 @@ def _check_size(file: str, characters: int) -> None:
         raise UnreadableError(say("file-too-much-code", "bad", file=file, limit=MAX_CODE_CHARACTERS))
 
 
-def _script(file: str, text: str) -> Program:
+def _script(file: str, text: str, handout: Handout) -> Program:
     """nbconvert exports a magic as a call with the code in a string. That code is put back in its place."""
     if _MARIMO.search(text):
         raise UnreadableError(say("file-marimo", "bad", file=file))
@@ -92,15 +112,16 @@ def _script(file: str, text: str) -> Program:
         magics.append(f"%%{name} " + "\n".join(parts))
         return parts[-1].rstrip("\n") if name in _MAGICS_THAT_RUN_CODE and parts else call[0]
 
-    return Program(file, [Cell(None, _EXPORTED_MAGIC.sub(restored, text))], written=_written_files(magics))
+    return Program(
+        file, [handout.cell(None, _EXPORTED_MAGIC.sub(restored, text))], written=_written_files(magics)
+    )
 
 
-def _notebook(
-    file: str, cells: list[NotebookCell], answers: Collection[str], setup: dict[str, str]
-) -> Program:
+def _notebook(file: str, cells: list[NotebookCell], handout: Handout) -> Program:
+    answers, setup = handout.answers, handout.setup
     numbered = list(enumerate(cells, 1))
-    code = [Cell(number, cell.text) for number, cell in numbered if cell.cell_type == "code"]
-    prose = [Cell(number, cell.text) for number, cell in numbered if cell.cell_type != "code"]
+    code = [handout.cell(number, cell.text) for number, cell in numbered if cell.cell_type == "code"]
+    prose = [handout.cell(number, cell.text) for number, cell in numbered if cell.cell_type != "code"]
     prose = [
         cell
         for cell in prose
@@ -121,7 +142,7 @@ def _retyped_answers(prose: list[Cell], code: list[Cell], answers: Collection[st
     taken = set(attempted(code, answers))
     retyped = []
     for cell in prose:
-        statements = split(cell.source, cell.number)
+        statements = cell.statements()
         new = attempts_in(statements, answers).keys() - taken
         if new and not any(statement.error for statement in statements):
             retyped.append(replace(cell, is_retyped=True))
@@ -145,9 +166,7 @@ def answer_cell_id(name: str) -> str:
 
 def attempted(cells: list[Cell], answers: Collection[str]) -> dict[str, list[str]]:
     """The source of each attempt at each answer. Nothing is run."""
-    return attempts_in(
-        (statement for cell in cells for statement in split(cell.source, cell.number)), answers
-    )
+    return attempts_in((statement for cell in cells for statement in cell.statements()), answers)
 
 
 def attempts_in(statements: Iterable[Statement], answers: Collection[str]) -> dict[str, list[str]]:

@@ -35,7 +35,7 @@ def measure(
     for check in checks.exercises:
         if check.id in only and check.spec.is_code:
             indices = tuple(range(len(check.spec.all_cases())))
-            program = choose_program({"answer.py": sources[check.id].encode()}, [check.id], {})
+            program = choose_program({"answer.py": sources[check.id].encode()}, checks.handout)
             with Session(checks.model_copy(update={"digest": ""}), program, launcher) as session:
                 observed = session.observe(_Metered(**dict(check)), indices, in_place=False)
             # A reference that passed, and is stopped now, is at the very limit.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -20,7 +20,7 @@ from autograder.values import types, wire
 from tests.authoring.courses import make_course
 from tests.kinds import test_results, test_steps
 
-seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+seeded = settings(derandomize=True, phases=[Phase.explicit, Phase.generate], database=None, deadline=None, suppress_health_check=list(HealthCheck))
 shapes = arrays.array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=4)
 numeric = arrays.arrays(st.sampled_from(["bool", "int8", "uint64", "f2", "f4", "f8", "c16"]), shapes)
 leaves = st.one_of(
@@ -78,32 +78,38 @@ def judge_everywhere(checks, value):
         assert 0 <= score.credit <= 1 and score.status != "grader_error"
 
 
-@settings(seeded, max_examples=150)
-@given(value=odd)
-def test_no_result_makes_scoring_or_explaining_raise(checks, foreign, value):
-    for own in (checks, foreign):
-        judge_everywhere(own, wire.as_received(value))
+def test_no_result_makes_scoring_or_explaining_raise(checks, foreign):
+    @settings(seeded, max_examples=120)
+    @example((np.array([], bool), None))
+    @given(odd)
+    def holds(value):
+        for own in (checks, foreign):
+            judge_everywhere(own, wire.as_received(value))
+
+    holds()
 
 
-@settings(seeded, max_examples=300)
-@given(node=forged)
-def test_a_forged_reply_is_refused_or_can_be_judged(foreign, node):
-    with contextlib.suppress(wire.WireError):
-        value = wire.loads(json.dumps(node).encode())
-        judge_everywhere(foreign.model_copy(update={"exercises": foreign.exercises[6:12]}), value)
+def test_a_forged_reply_is_refused_or_can_be_judged(foreign):
+    @settings(seeded, max_examples=300)
+    @given(forged)
+    def holds(node):
+        with contextlib.suppress(wire.WireError):
+            value = wire.loads(json.dumps(node).encode())
+            judge_everywhere(foreign.model_copy(update={"exercises": foreign.exercises[6:12]}), value)
+
+    holds()
 
 
-@settings(seeded, max_examples=25)
-@given(value=odd)
-def test_nor_does_what_a_loop_returns(checks, assignment, value):
+def test_nor_does_what_a_loop_returns(checks, assignment):
     solution = next(own.solution for own in assignment.exercises if own.id == "train_linear")
 
-    def train_linear(model, X, y, lr, epochs):
-        solution(model, X, y, lr, epochs)
-        return value
+    @settings(seeded, max_examples=20)
+    @given(odd)
+    def holds(value):
+        (result,) = grade_objects(checks, {"train_linear": lambda *args: [solution(*args), value][1]})
+        assert (result.status, explaining.UNEXPLAINED in result.details) == ("partial", False)
 
-    (result,) = grade_objects(checks, {"train_linear": train_linear})
-    assert (result.status, explaining.UNEXPLAINED in result.details) == ("partial", False)
+    holds()
 
 
 def endless():

@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 
+from autograder.submissions.reading import Handout
 from autograder.submissions.choosing import NothingToGradeError, choose_programs
 
 RIGHT = (
@@ -102,7 +103,7 @@ def gradebook(*students, columns=("Quiz 1 (70)", "Starter (71)"), points=("5.00"
 def refusal_of(submission):
     """Why the files, or an archive among them, could not be opened."""
     try:
-        choose_programs(submission.files, [], {})
+        choose_programs(submission.files, Handout())
     except NothingToGradeError as nothing:
         if nothing.message.key == "folder-zip-unreadable":
             return nothing.message

@@ -66,7 +66,9 @@ def _reporting_fault(runs: Sequence[Run]) -> str | None:
             "shared_loss_list": lambda run: ends_with(run, right(run)),
             # Once the weights have converged, only the calls show that updates are missing.
             "stops_early": lambda run: run.is_right or 0 < run.seen.events.backwards < run.epochs,
-            "loss_count": lambda run: _reports(run, right(run)) or shape_of(run.losses) not in (None, (run.epochs,)),
+            "loss_count": lambda run: (
+                _reports(run, right(run)) or shape_of(run.losses) not in (None, (run.epochs,))
+            ),
             "reports_sum": lambda run: _reports(run, right(run) * run.rows),
             "reports_divided": lambda run: _reports(run, right(run) / run.rows),
             "reports_running_total": lambda run: _reports(run, right(run).cumsum()),

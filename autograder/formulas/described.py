@@ -19,7 +19,17 @@ class Malformed(ValueError):
     """Data that our runner does not produce."""
 
 
+def _require_plain(described: object) -> None:
+    """A description holds lists, strings and numbers alone. An array could not even be compared with a tag."""
+    if isinstance(described, list):
+        for part in described:
+            _require_plain(part)
+    elif not isinstance(described, str | int | float | None):
+        raise Malformed
+
+
 def formula_from(described: object, vocabulary: Vocabulary) -> Written:
+    _require_plain(described)
     match described:
         case ["text", str(text)]:
             return text
@@ -33,6 +43,7 @@ def formula_from(described: object, vocabulary: Vocabulary) -> Written:
 
 
 def steps_from(described: object, vocabulary: Vocabulary) -> tuple[Written, ...]:
+    _require_plain(described)
     match described:
         case ["list" | "tuple", list(steps)]:
             if len(steps) > MAX_STEPS:

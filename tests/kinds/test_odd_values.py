@@ -20,7 +20,13 @@ from autograder.values import types, wire
 from tests.authoring.courses import make_course
 from tests.kinds import test_results, test_steps
 
-seeded = settings(derandomize=True, phases=[Phase.explicit, Phase.generate], database=None, deadline=None, suppress_health_check=list(HealthCheck))
+seeded = settings(
+    derandomize=True,
+    phases=[Phase.explicit, Phase.generate],
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
 shapes = arrays.array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=4)
 numeric = arrays.arrays(st.sampled_from(["bool", "int8", "uint64", "f2", "f4", "f8", "c16"]), shapes)
 leaves = st.one_of(

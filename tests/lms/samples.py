@@ -5,8 +5,8 @@ import io
 import json
 import zipfile
 
-from autograder.submissions.reading import Handout
 from autograder.submissions.choosing import NothingToGradeError, choose_programs
+from autograder.submissions.reading import Handout
 
 RIGHT = (
     'import numpy as np\nerror_slope = "2w - 6"\n'

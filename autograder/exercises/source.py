@@ -15,8 +15,8 @@ from types import ModuleType
 from typing import Any
 
 from autograder.errors import AuthorError
-from autograder.runner.names import bound_names
 from autograder.exercises.base import Exercise, exercise_of
+from autograder.runner.names import bound_names
 
 Definition = ast.FunctionDef | ast.ClassDef
 MARKER = re.compile(r"\s*#+\s*(BEGIN|END)[ _]+SOLUTION\b", re.IGNORECASE)

@@ -15,8 +15,8 @@ _DEPTH = 40
 
 
 @contextmanager
-def recording_calls(paths: Sequence[str], answer: Any) -> Iterator[list[str]]:
-    """Yields the list of those dotted paths that get called."""
+def recording_calls(paths: Sequence[str], answer: Any) -> Iterator[tuple[Any, list[str]]]:
+    """Yields the answer to call, and the list of those dotted paths that get called."""
     called: list[str] = []
     targets = [(path, *target) for path in paths if (target := _resolve(path))]
     with ExitStack() as undo:
@@ -25,8 +25,7 @@ def recording_calls(paths: Sequence[str], answer: Any) -> Iterator[list[str]]:
             original = getattr(owner, name)
             wrappers[id(original)] = wrapper = _Watched(original, partial(_record, called, path))
             undo.enter_context(replaced(owner, name, wrapper.call if isinstance(owner, type) else wrapper))
-        _Substitution(wrappers, undo).within(answer, _DEPTH)
-        yield called
+        yield _Substitution(wrappers, undo).within(answer, _DEPTH), called
 
 
 def _resolve(path: str) -> tuple[Any, str] | None:

@@ -69,10 +69,10 @@ def observe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any],
 
 
 def _probe(request: dict[str, Any], args: list[Any], namespace: dict[str, Any]) -> Reply:
-    def run() -> Reply:
-        return run_probe(request["probe"], namespace[request["id"]], args, request["options"], namespace)
+    def run(answer: Any) -> Reply:
+        return run_probe(request["probe"], answer, args, request["options"], namespace)
 
     if not request["forbid"]:
-        return run()
-    with forbidden.recording_calls(request["forbid"], namespace[request["id"]]) as called:
-        return {**run(), "forbidden": called}
+        return run(namespace[request["id"]])
+    with forbidden.recording_calls(request["forbid"], namespace[request["id"]]) as (answer, called):
+        return {**run(answer), "forbidden": called}

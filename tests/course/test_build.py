@@ -34,7 +34,7 @@ def test_the_sheet_has_the_tasks_in_the_courses_language_and_no_solution(starter
 def test_the_release_does_not_depend_on_the_secret_seed_but_hidden_cases_do(starter, run):
     def cases(hidden):
         spec = Course.find().checks("starter").exercises[1].spec
-        return [case.expected for case in spec.cases if case.hidden == hidden]
+        return [case.steps[0].expected for case in spec.cases if case.hidden == hidden]
 
     run("build")
     before, public, hidden = released(starter), cases(False), cases(True)
@@ -46,7 +46,7 @@ def test_the_release_does_not_depend_on_the_secret_seed_but_hidden_cases_do(star
     assert cases(False) == public
     assert cases(True) != hidden
     frozen = read_checks(starter / "assignments" / "starter" / "checks.json").exercises[1].spec
-    assert [case.expected for case in frozen.cases] == public
+    assert [case.steps[0].expected for case in frozen.cases] == public
 
 
 @pytest.mark.parametrize(

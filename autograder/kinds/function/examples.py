@@ -11,9 +11,10 @@ from autograder.checks.figures import curve
 from autograder.checks.trials import Trial, failing
 from autograder.kinds.function.probe import RETURNED
 from autograder.kinds.function.spec import FunctionSpec, Steps
-from autograder.kinds.function.statements import definition_of, names, root_name
+from autograder.kinds.function.statements import definition_of, names
 from autograder.kinds.function.trials import authors_function
 from autograder.results import Detail, Example, Plot, say
+from autograder.runner.names import root_name
 from autograder.values.compare import differences
 from autograder.values.numbers import as_numbers
 from autograder.values.show import show, show_assignments, show_call

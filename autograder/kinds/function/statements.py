@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 
+from autograder.runner.names import root_name
+
 MONITOR = "_steps_monitor"
 _TEMPLATE = f"""
 try:
@@ -46,13 +48,6 @@ class Program:
 
 def names(node: ast.AST, context: type[ast.expr_context]) -> frozenset[str]:
     return frozenset(n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context))
-
-
-def root_name(node: ast.expr) -> str | None:
-    """`a` for `a.b(c)[d]`."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.id if isinstance(node, ast.Name) else None
 
 
 def definition_of(source: str) -> ast.FunctionDef:

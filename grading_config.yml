@@ -13,4 +13,5 @@ limits:
 
 assignments:
   logistic_regression:
+  neural_networks:
   xor_network:

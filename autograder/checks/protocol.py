@@ -55,6 +55,10 @@ class Score:
     """What scoring has found anyway. It follows the explanation, and is shown even if that fails."""
     explain: Callable[[], Explanation] = Explanation
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.credit <= 1:
+            raise ValueError(f"a credit of {self.credit}")
+
 
 @dataclass(frozen=True)
 class Context:

@@ -1,6 +1,7 @@
 import pytest
 
-from autograder.engine import assessing
+from autograder.checks.protocol import Score
+from autograder.kinds.function.spec import FunctionSpec
 from autograder.report.page import feedback_page
 from autograder.sandbox import LauncherError
 from tests.conftest import ROOT
@@ -54,7 +55,7 @@ def test_a_verdict_is_separate_from_points(grade_files, checks):
 
 
 def test_a_broken_check_is_our_fault_and_costs_no_other_exercise(grade_files, monkeypatch):
-    monkeypatch.setitem(assessing._CODE_JUDGES, "function", lambda *_: 1 / 0)
+    monkeypatch.setattr(FunctionSpec, "score", lambda *_: 1 / 0)
     result = grade_files({"a.py": ODDS + "odds_at_half = 1"})
     assert statuses(result) == {"odds_at_half": "passed", "odds": "grader_error"}
     assert result.needs_a_person
@@ -62,9 +63,7 @@ def test_a_broken_check_is_our_fault_and_costs_no_other_exercise(grade_files, mo
 
 @pytest.mark.parametrize("credit", [float("nan"), -1, 2])
 def test_an_unreadable_score_is_our_fault(grade_files, monkeypatch, credit):
-    monkeypatch.setitem(
-        assessing._CODE_JUDGES, "function", lambda *_: assessing.Judgement(status="partial", credit=credit)
-    )
+    monkeypatch.setattr(FunctionSpec, "score", lambda *_: Score("partial", credit))
     assert statuses(grade_files({"a.py": ODDS})) == {"odds": "grader_error"}
 
 

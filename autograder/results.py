@@ -11,7 +11,10 @@ LANGUAGES: tuple[Language, ...] = ("de", "en")
 Text = dict[Language, str]
 """An author's Markdown, with $maths$, in each language that it was written in."""
 
-Status = Literal["passed", "partial", "failed", "missing", "error", "limit", "review", "grader_error"]
+Status = Literal[
+    "passed", "partial", "failed", "missing", "error", "limit", "review", "grader_error", "answered"
+]
+"""`answered` is a sealed exercise whose result is not shown yet."""
 NEEDS_A_PERSON: frozenset[Status] = frozenset({"review", "grader_error"})
 
 
@@ -104,6 +107,22 @@ class Plot(Data):
     curves: list[Curve]
 
 
+class Picture(Data):
+    """A figure that the student's code drew."""
+
+    kind: Literal["picture"] = "picture"
+    png: str = Field(pattern=r"^[A-Za-z0-9+/=]*$")
+    width: int
+    height: int
+
+
+class Quotation(Data):
+    """The student's own free text. It stays text wherever it is shown."""
+
+    kind: Literal["quotation"] = "quotation"
+    text: str
+
+
 class GroupOutcome(Data):
     name: Text | Message
     outcome: Literal["passed", "failed", "not_run"]
@@ -116,7 +135,10 @@ class Groups(Data):
     groups: list[GroupOutcome]
 
 
-Detail = Annotated[Message | Hint | Example | Traceback | Chain | Plot | Groups, Field(discriminator="kind")]
+Detail = Annotated[
+    Message | Hint | Example | Traceback | Chain | Plot | Picture | Quotation | Groups,
+    Field(discriminator="kind"),
+]
 
 
 def say(key: str, tone: Tone = "info", /, **args: Argument) -> Message:
@@ -132,6 +154,8 @@ class Judgement(Data):
     details: list[Detail] = []
     behaviour: str | None = None
     """For a wrong answer: a digest of what it does, equal for answers that behave alike."""
+    answer: str | None = None
+    """In place of the statement that defines the answer."""
 
 
 class ExerciseResult(Data):
@@ -149,6 +173,15 @@ class ExerciseResult(Data):
     """The student's own source for this answer, shortened."""
     overridden: bool = False
     """A tutor set the score."""
+    manual: bool = False
+    """It is a tutor's to score, however it is answered."""
+    sealed: bool = False
+    """Its result would give the answer away to a student who may try again."""
+
+    @property
+    def is_done(self) -> bool:
+        """Whether the student has nothing left to do here, as far as they may know."""
+        return self.status in ("passed", "answered") or (self.manual and self.status == "review")
 
 
 class Timing(Data):

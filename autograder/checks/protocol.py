@@ -54,6 +54,8 @@ class Score:
     details: Sequence[Detail] = ()
     """What scoring has found anyway. It follows the explanation, and is shown even if that fails."""
     explain: Callable[[], Explanation] = Explanation
+    answer: str | None = None
+    """What the result shows as the answer, if not the statement that defines it."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.credit <= 1:
@@ -73,12 +75,23 @@ class Context:
     """Runs the probe again. Hidden cases have run by then, so no text from it may reach the feedback."""
 
 
+@dataclass(frozen=True)
+class Guidance:
+    """For a tutor's eyes only."""
+
+    rubric: Mapping[str, float] = field(default_factory=dict)
+    model_answer: str = ""
+
+
 class Spec(Data):
     """An exercise's frozen check: plain data, with no code of the solution's."""
 
     kind: str
     is_code: ClassVar[bool] = False
     """Whether the answer is code that runs on cases, as opposed to something that is only read."""
+    is_manual: ClassVar[bool] = False
+    is_sealed: ClassVar[bool] = False
+    """See `ExerciseResult.manual` and `ExerciseResult.sealed`."""
 
     @property
     @abstractmethod
@@ -89,6 +102,15 @@ class Spec(Data):
     def uses(self) -> Sequence[str]:
         """The other exercises whose answers the check itself calls."""
         return ()
+
+    @property
+    def display_libraries(self) -> Sequence[str]:
+        """Those that must be real for this check, where others get stand-ins."""
+        return ()
+
+    @property
+    def guidance(self) -> Guidance:
+        return Guidance()
 
     def all_cases(self) -> Sequence[Case]:
         return [Case()]

@@ -4,11 +4,8 @@ import hashlib
 import importlib
 import linecache
 import sys
-import traceback
 import uuid
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
@@ -18,6 +15,8 @@ from types import ModuleType
 import numpy as np
 
 from autograder.config import CONFIG_NAME, Config
+from autograder.course import sheet
+from autograder.course.authors_errors import authors_fault
 from autograder.course.escapes import refuse_garbled_latex
 from autograder.course.settings import suggestion
 from autograder.engine import Checks, ExerciseCheck
@@ -81,6 +80,8 @@ class Assignment:
     def freeze(self, config: Config, secret: str | None) -> Checks:
         """Runs the solutions and mistakes on the cases. Without a secret there are no hidden ones."""
         points = self.points(config)
+        asks_for_text = any(exercise.markdown_stub(config.language) for exercise in self.exercises)
+        slots = sheet.text_slots(sheet.sheet_cells(self, config)) if asks_for_text else {}
         exercises = []
         for exercise in self.exercises:
             hidden = None if secret is None else _seed("hidden", secret, self.name, exercise.id)
@@ -91,12 +92,17 @@ class Assignment:
             ):
                 spec = exercise.freeze(Seeds(_seed("public", self.name, exercise.id), hidden))
                 stub = exercise.stub(config.language)
+                for library in set(spec.display_libraries) - {
+                    name.partition(".")[0] for name in config.libraries
+                }:
+                    raise AuthorError(f"it draws a figure: add {library} to `libraries` in {CONFIG_NAME}")
             seconds = exercise.seconds or config.limits.cpu_seconds
             fields = {
                 "id": exercise.id,
                 "title": exercise.title,
                 "points": points[exercise.id],
                 "seconds": seconds,
+                "text_slot": slots.get(exercise.id),
                 "scaffold": "" if all(statement.is_stub for statement in split(stub)) else stub,
             }
             exercises.append(ExerciseCheck.model_validate({**fields, "spec": spec}))
@@ -169,19 +175,3 @@ def _bind_classes(module: ModuleType) -> None:
     for name, value in list(vars(module).items()):
         if isinstance(value, Exercise) and isinstance(solution := value.solution_object(), type):
             setattr(module, name, solution)
-
-
-@contextmanager
-def authors_fault(folder: Path, subject: str) -> Iterator[None]:
-    """Points to the author's own line, in place of a traceback through ours."""
-    try:
-        yield
-    except Exception as error:
-        own = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if Path(frame.filename).parent == folder
-        ]
-        where = f"{own[-1].filename}, line {own[-1].lineno}" if own else str(folder)
-        what = str(error) if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
-        raise AuthorError(f"{where}: {subject}: {what}") from error

@@ -1,23 +1,32 @@
 """The student's sheet, as a notebook and as a script."""
 
+from __future__ import annotations
+
 import textwrap
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from autograder.config import Config
-from autograder.course.assignment import Assignment, authors_fault
+from autograder.course.authors_errors import authors_fault
 from autograder.exercises.base import Exercise
+from autograder.exercises.prose import Demo, Prose
 from autograder.exercises.section import Section
 from autograder.i18n import format_points, pick, translate
+from autograder.submissions.prose import TextSlot
 from autograder.submissions.reading import answer_cell_id
+
+if TYPE_CHECKING:
+    from autograder.course.assignment import Assignment
 
 
 @dataclass(frozen=True)
 class SheetCell:
     id: str
-    role: Literal["text", "setup", "answer", "self_check"]
+    role: Literal["text", "setup", "demo", "answer", "self_check"]
     source: str
     exercise: str | None = None
+    markdown: str | None = None
+    """What the notebook has in place of `source`, in a Markdown cell."""
 
 
 def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
@@ -28,6 +37,10 @@ def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
             setup_id = assignment.setup_cell_id(part)
             text = f"{'##' if position else '#'} {pick(part.title, language)}\n\n{pick(part.text, language)}"
             cells.append(SheetCell(f"text-{setup_id}", "text", text.strip()))
+        elif isinstance(part, Prose):
+            cells.append(SheetCell(f"text-{position}", "text", pick(part.text, language)))
+        elif isinstance(part, Demo):
+            cells.append(SheetCell(f"demo-{position}", "demo", part.code))
         setup = [SheetCell(setups[part][0], "setup", setups[part][1])] if part in setups else []
         if not isinstance(part, Exercise):
             cells += setup
@@ -41,12 +54,15 @@ def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
         with authors_fault(assignment.folder, part.id):
             rules = [translate(rule.key, language, rule.args) for rule in part.rules()]  # type: ignore[arg-type]
         text = f"{text.strip()}\n\n{textwrap.fill(' '.join(rules), 110)}"
+        markdown = part.markdown_stub(language)
         cells += [
             SheetCell(f"task-{part.id}", "text", text.strip(), part.id),
             *setup,
-            SheetCell(answer_cell_id(part.id), "answer", part.stub(language).strip(), part.id),
-            SheetCell(f"check-{part.id}", "self_check", f'autograder.check("{part.id}", globals())', part.id),
+            SheetCell(answer_cell_id(part.id), "answer", part.stub(language).strip(), part.id, markdown),
         ]
+        if markdown is None:
+            call = f'autograder.check("{part.id}", globals())'
+            cells.append(SheetCell(f"check-{part.id}", "self_check", call, part.id))
     after_title = 1 if isinstance(assignment.parts[0], Section) else 0
     cells[after_title:after_title] = [
         SheetCell("how-to", "text", textwrap.fill(translate("sheet-how-to", language), 110)),
@@ -55,13 +71,29 @@ def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
     return cells
 
 
+def text_slots(cells: list[SheetCell]) -> dict[str, TextSlot]:
+    """By exercise, what is needed to find a free text in a submission."""
+    slots = {}
+    for at, cell in enumerate(cells):
+        if cell.markdown and cell.exercise:
+            task = next(own for own in cells if own.exercise == cell.exercise)
+            comments = [line.removeprefix("#") for line in cell.source.split("\n") if line.startswith("#")]
+            end = "".join(following.source.partition("\n")[0] for following in cells[at + 1 : at + 2])
+            slots[cell.exercise] = TextSlot(
+                lines=[*task.source.split("\n"), cell.markdown, *comments], end=end
+            )
+    return slots
+
+
 def notebook(cells: list[SheetCell]) -> str:
     import nbformat
     from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     made = [
-        (new_markdown_cell if c.role == "text" else new_code_cell)(c.source, id=_ascii_id(c.id))
+        (new_markdown_cell if c.role == "text" or c.markdown else new_code_cell)(
+            c.markdown or c.source, id=_ascii_id(c.id)
+        )
         for c in cells
     ]
     return str(nbformat.writes(new_notebook(cells=made, metadata={"kernelspec": kernel}))) + "\n"

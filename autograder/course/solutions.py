@@ -33,7 +33,7 @@ def main() -> None:
     }
     answers = {name: solution for name, solution in solutions.items() if solution is not None}
     for result in grade_objects(checks, answers):
-        if result.status != "passed":
+        if not result.is_done:
             sys.exit(
                 f"{result.id}: the solution does not pass its own check ({result.status}). If it did when the "
                 "check was made, its result is not repeatable: it may depend on the order of a set, on the time, "

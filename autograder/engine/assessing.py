@@ -71,7 +71,7 @@ def assess(
 def exercise_result(
     check: ExerciseCheck, judgement: Judgement, answer: Answer | None = None
 ) -> ExerciseResult:
-    details = judgement.details
+    details, source = judgement.details, answer.source[:3000] if answer else ""
     if answer and answer.state == "ready" and answer.definitions > 1:
         details = [*details, say("answer-several", name=check.id, count=answer.definitions)]
     return ExerciseResult(
@@ -83,7 +83,9 @@ def exercise_result(
         mistake=judgement.mistake,
         details=details,
         behaviour=judgement.behaviour,
-        answer=answer.source[:3000] if answer else "",
+        answer=source if judgement.answer is None else judgement.answer,
+        manual=check.spec.is_manual,
+        sealed=check.spec.is_sealed,
     )
 
 

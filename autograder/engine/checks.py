@@ -9,6 +9,7 @@ from autograder import kinds
 from autograder.checks.protocol import Request, Spec
 from autograder.config import Limits
 from autograder.results import Data, Language, Text
+from autograder.submissions.prose import TextSlot
 from autograder.submissions.reading import Handout
 
 
@@ -28,6 +29,8 @@ class ExerciseCheck(Data):
     seconds: float
     scaffold: str = ""
     """The stub, if it holds given code: a student who leaves it as it is has not answered."""
+    text_slot: TextSlot | None = None
+    """Where the sheet takes the answer, if that is free text."""
     spec: Annotated[SerializeAsAny[Spec], BeforeValidator(_of_its_kind)]
 
     @property
@@ -63,4 +66,5 @@ class Checks(Data):
     @property
     def handout(self) -> Handout:
         scaffolds = {check.id: check.scaffold for check in self.exercises if check.scaffold}
-        return Handout([check.id for check in self.exercises], self.setup, scaffolds)
+        slots = {check.id: check.text_slot for check in self.exercises if check.text_slot}
+        return Handout([check.id for check in self.exercises], self.setup, scaffolds, slots)

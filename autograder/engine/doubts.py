@@ -12,11 +12,10 @@ from autograder.checks.exceptions import stop_message
 from autograder.config import Limits
 from autograder.engine.assessing import assess, exercise_result
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Doubt, NotLoadedError, Runner
+from autograder.engine.replies import Doubt, Fidelity, NotLoadedError, Runner
 from autograder.results import Detail, ExerciseResult, Judgement, Message, Traceback, say
 
-OpenRunner = Callable[[bool], AbstractContextManager[Runner]]
-"""Gives a runner for the submission: a faithful one if it is passed True."""
+OpenRunner = Callable[[Fidelity], AbstractContextManager[Runner]]
 
 
 def assess_beyond_doubt(
@@ -24,23 +23,31 @@ def assess_beyond_doubt(
 ) -> tuple[list[ExerciseResult], list[Message]]:
     """The result of each exercise, or of those in `only`, and the notes on the file as a whole."""
     asked = [check for check in checks.exercises if only is None or check.id in only]
-    found, notes = _assess(checks, open_runner, asked, faithful=False)
+    drawing = [check for check in asked if check.spec.display_libraries]
+    plain = [check for check in asked if not check.spec.display_libraries]
+    found, notes = _assess(checks, open_runner, plain, "fast") if plain or not drawing else ({}, [])
+    if drawing:
+        drawn, same_notes = _assess(checks, open_runner, drawing, "displaying")
+        found, notes = found | drawn, notes or same_notes
     if again := [check for check in asked if any(doubt.is_shortcut for doubt in found[check.id][1])]:
-        for name, (result, doubts) in _assess(checks, open_runner, again, faithful=True)[0].items():
+        for name, (result, doubts) in _assess(checks, open_runner, again, "faithful")[0].items():
             # The time that real plots take costs a right answer nothing, and so must not cost this one more.
             fast = found[name][0]
             found[name] = fast if result.status == "limit" and result.score <= fast.score else result, doubts
-    results = [_for_review(*entry, checks.limits) if entry[1] else entry[0] for entry in found.values()]
+    results = [
+        _for_review(*entry, checks.limits) if entry[1] else entry[0]
+        for entry in (found[check.id] for check in asked)
+    ]
     if any(result.status != "missing" for result in results):
         notes = [note for note in notes if note.key != "file-no-answers"]
     return results, notes
 
 
 def _assess(
-    checks: Checks, open_runner: OpenRunner, asked: list[ExerciseCheck], faithful: bool
+    checks: Checks, open_runner: OpenRunner, asked: list[ExerciseCheck], fidelity: Fidelity
 ) -> tuple[dict[str, tuple[ExerciseResult, list[Doubt]]], list[Message]]:
     """Each result, with the doubts about the points that it takes."""
-    with open_runner(faithful) as runner:
+    with open_runner(fidelity) as runner:
         try:
             results, notes = assess(checks, runner, [check.id for check in asked])
         except NotLoadedError as error:
@@ -48,7 +55,8 @@ def _assess(
             return {check.id: (exercise_result(check, unknown), [error.doubt]) for check in asked}, []
     found = {}
     for check, result in zip(asked, results, strict=True):
-        names = () if result.status in ("passed", "grader_error") else (check.id, *check.spec.uses)
+        is_beyond_doubt = result.status in ("passed", "answered", "grader_error")
+        names = () if is_beyond_doubt else (check.id, *check.spec.uses)
         found[check.id] = result, [doubt for name in names for doubt in runner.doubts.get(name, ())]
     return found, notes
 

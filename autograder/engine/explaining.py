@@ -36,6 +36,7 @@ def _joined(score: Score, explanation: Explanation) -> Judgement:
         mistake=score.mistake or explanation.mistake,
         details=[*explanation.details, *score.details],
         behaviour=explanation.behaviour,
+        answer=score.answer,
     )
 
 

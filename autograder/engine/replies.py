@@ -10,6 +10,10 @@ from autograder.engine.checks import ExerciseCheck
 from autograder.results import Data, Frame
 from autograder.runner.stand_ins import DISPLAY_LIBRARIES
 
+Fidelity = Literal["fast", "displaying", "faithful"]
+"""A fast run leaves statements out and replaces display libraries, a faithful one does neither, and a displaying
+one leaves statements out but has the real libraries."""
+
 
 class Doubt(Data):
     """Something that an answer may depend on, and that did not run as the student wrote it."""

@@ -9,7 +9,14 @@ from pydantic import ValidationError
 from autograder.checks.observations import Observation, Stop
 from autograder.checks.protocol import Request
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Doubt, Loaded, NotLoadedError, read_observation, read_stand_ins
+from autograder.engine.replies import (
+    Doubt,
+    Fidelity,
+    Loaded,
+    NotLoadedError,
+    read_observation,
+    read_stand_ins,
+)
 from autograder.runner.guard import enforced_seconds
 from autograder.sandbox import Child, Launcher, Stopped
 from autograder.sandbox.base import Deadline, OvertimeError
@@ -40,18 +47,18 @@ def _students_fault() -> Iterator[None]:
 
 
 class Session:
-    """A faithful one runs every statement, with the real display libraries. See `autograder.engine.doubts`."""
+    """See `autograder.engine.doubts` for when a run has which fidelity."""
 
     def __init__(
         self,
         checks: Checks,
         program: Program,
         launcher: Launcher,
-        faithful: bool = False,
+        fidelity: Fidelity = "fast",
         deadline: Deadline | None = None,
     ) -> None:
         self._checks, self._program, self._launcher = checks, program, launcher
-        self._faithful = faithful
+        self._fidelity = fidelity
         self._deadline = deadline or Deadline(checks.limits.submission_seconds)
         self.doubts: dict[str, list[Doubt]] = {}
         self._child: Child | None = None
@@ -130,7 +137,8 @@ class Session:
             "seconds": limits.cpu_seconds,
             "output_limit": limits.output_kb * 1024,
             "stopped": [[index, stop.model_dump()] for index, stop in self._stopped.items()],
-            "faithful": self._faithful,
+            "faithful": self._fidelity == "faithful",
+            "displaying": self._fidelity != "fast",
         }
         child.send(wire.dumps(request))
         seconds = enforced_seconds(limits.cpu_seconds) + self._launcher.grace_seconds

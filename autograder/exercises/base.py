@@ -81,6 +81,10 @@ class Exercise(Part, ABC):
     def samples(self) -> list[Sample]:
         """The reference first, then the alternative solutions and the known mistakes."""
 
+    def markdown_stub(self, language: Language) -> str | None:
+        """If the notebook takes this answer as free text, what its Markdown cell holds at first."""
+        return None
+
     def rules(self) -> list[Message]:
         """What costs points beyond a wrong result. The sheet states it below the task."""
         return []

@@ -8,10 +8,13 @@ from importlib import import_module
 from types import ModuleType
 
 KINDS: dict[str, tuple[str, ...]] = {
+    "choice": (),
     "fit": ("torch",),
     "formula": (),
     "function": (),
+    "manual": (),
     "module": ("torch",),
+    "plot": ("matplotlib",),
     "proof": (),
     "training": ("torch",),
 }

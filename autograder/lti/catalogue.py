@@ -26,6 +26,10 @@ class ServedAssignment:
         return {exercise.id: exercise.points for exercise in self.checks.exercises}
 
     @property
+    def has_sealed(self) -> bool:
+        return any(check.spec.is_sealed for check in self.checks.exercises)
+
+    @property
     def max_score(self) -> float:
         return round(sum(self.points.values()), 2)
 

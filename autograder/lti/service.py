@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
 _RETRY_SECONDS = 3
+_DEADLINE_SECONDS = 2
 _GRACE_SECONDS = 10
 
 
@@ -84,8 +85,12 @@ def run(
 
 
 def _deliver(outbox: Outbox) -> NoReturn:
+    looked = time.monotonic()
     while True:
         _step("The outbox", outbox.step)
+        if time.monotonic() > looked + _DEADLINE_SECONDS:
+            looked = time.monotonic()
+            _step("Applying deadlines", apply_changed_rules)
 
 
 def _step(subject: str, step: Callable[[], bool | None]) -> None:

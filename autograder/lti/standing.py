@@ -10,7 +10,8 @@ from django.utils import timezone
 from autograder.lti.models import Activity, Attempt, Delivery, Student
 from autograder.lti.site import catalogue
 from autograder.policy.attempts import counted_attempt
-from autograder.policy.decisions import StudentDecisions, decide
+from autograder.policy.decisions import StudentDecisions, deadline_of, decide
+from autograder.policy.sealing import sealed
 from autograder.results import Result
 
 
@@ -35,8 +36,21 @@ def decided(student: Student, attempt: Attempt, *, with_total: bool = True) -> R
         overrides=attempt.overrides,
         total=student.total if with_total and attempt.pk == student.counted_id else None,
     )
-    result = Result.model_validate_json(attempt.grading.result).model_copy(update={"name": student.name})
+    result = _as_shown(student, attempt).model_copy(update={"name": student.name})
     return decide(result, catalogue().config, attempt.submitted_at, decisions)
+
+
+def _as_shown(student: Student, attempt: Attempt) -> Result:
+    """The engine's result, with its sealed exercises as the student's attempts together decide them."""
+    result = Result.model_validate_json(attempt.grading.result)
+    if not any(exercise.sealed for exercise in result.exercises):
+        return result
+    attempts = list(student.attempts.filter(grading__isnull=False).select_related("grading"))
+    results = [Result.model_validate_json(own.grading.result) for own in attempts]
+    decisions = StudentDecisions(extension=student.extension)
+    deadline = deadline_of(result.assignment, catalogue().config, decisions)
+    shown = sealed(results, [own.submitted_at for own in attempts], deadline, timezone.now())
+    return shown[attempts.index(attempt)]
 
 
 def _settle(student: Student) -> None:
@@ -95,10 +109,18 @@ def rules_for(assignment: str) -> str:
     return f"{counts} {config.deadline_for(assignment)} {late.model_dump_json()}"
 
 
+def _deadlines_passed(activity: Activity) -> str:
+    """Changes whenever a deadline passes that unseals somebody's exercises."""
+    deadline, now = catalogue().config.deadline_for(activity.assignment), timezone.now()
+    if not deadline or now <= deadline or not catalogue().assignments[activity.assignment].has_sealed:
+        return ""
+    return f" unsealed {activity.students.filter(extension__lt=now).count()}"
+
+
 def apply_changed_rules() -> None:
-    """Works scores out afresh where grading_config.yml has changed, so that no penalty outlives its reason."""
+    """Works scores out afresh where the rules have changed or a deadline has passed, so that none is outdated."""
     for activity in Activity.objects.filter(assignment__in=list(catalogue().assignments)):
-        if activity.rules != (rules := rules_for(activity.assignment)):
+        if activity.rules != (rules := rules_for(activity.assignment) + _deadlines_passed(activity)):
             for student_id in list(activity.students.values_list("pk", flat=True)):
                 with changing(student_id):
                     pass

@@ -14,7 +14,7 @@ from autograder.nbgrader.grader import Outcome
 from autograder.nbgrader.origin import KEY, Graded, Origin, key_of
 from autograder.nbgrader.outputs import feedback_output, style_output
 from autograder.nbgrader.repair import Response, repair
-from autograder.results import NEEDS_A_PERSON, Result, say
+from autograder.results import NEEDS_A_PERSON, Quotation, Result, say
 from autograder.submissions.notebooks import NotebookCell, read_cells
 
 
@@ -92,6 +92,11 @@ def _show_result(
     in_script = bool(result.file) and not str(result.file).lower().endswith(".ipynb")
     for exercise in result.exercises:
         if (ids := origin.exercises.get(exercise.id)) and {ids.test, ids.answer} <= by_id.keys():
+            if by_id[ids.test].cell_type != "code":
+                # Free text may come from a script or from another cell, and the tutor must see all of it.
+                quoted = [detail.text for detail in exercise.details if isinstance(detail, Quotation)]
+                by_id[ids.answer].source = "".join(quoted) or by_id[ids.answer].source
+                continue
             by_id[ids.test].outputs = [feedback_output(exercise.details, result.language, exercise.status)]
             is_shown = responses[ids.answer] != "deleted" and any(exercise.answer in c.source for c in cells)
             if exercise.answer and (in_script or (responses[ids.answer] != "given" and not is_shown)):

@@ -37,7 +37,7 @@ class GenerateAssignment(converters.GenerateAssignment):
         from autograder.nbgrader.source import release_digest
 
         cells = {key_of(cell): cell for cell in nbformat.read(path, 4).cells}
-        tests = {exercise.test for exercise in origin.exercises.values()}
+        tests = {exercise.test for exercise in origin.exercises.values() if exercise.test != exercise.answer}
         answers = {exercise.answer for exercise in origin.exercises.values()}
         marked = {key for key, cell in cells.items() if _is_test(cell)}
         if foreign := sorted(marked - tests):

@@ -63,7 +63,8 @@ def record(
     for comment in submitted.comments:
         if exercise := by_answer.get(comment.name):
             # nbgrader reads a comment as Markdown. Indented, the student's text in it stays text.
-            comment.auto_comment = textwrap.indent(exercise.feedback, "    ") or None
+            is_tutors = exercise.manual and exercise.status == "review"
+            comment.auto_comment = None if is_tutors else textwrap.indent(exercise.feedback, "    ") or None
         elif key := {"untouched": "nbgrader-no-response", "deleted": "nbgrader-deleted"}.get(
             responses.get(comment.name, "")
         ):
@@ -75,7 +76,8 @@ def record(
 def _score(grade: Grade, exercise: ExerciseResult, is_new: bool) -> bool:
     """Returns whether a person has to look. A fault of ours leaves the same files' earlier score alone."""
     if not earlier_score_stands(exercise):
-        grade.auto_score = in_points_of(grade.max_score, exercise)
+        is_tutors = exercise.manual and exercise.status == "review"
+        grade.auto_score = None if is_tutors else in_points_of(grade.max_score, exercise)
     elif is_new:
         grade.auto_score = None
     return exercise.status in NEEDS_A_PERSON

@@ -57,16 +57,22 @@ def _source_notebook(course: Course, name: str, root: Path, digest: str) -> Note
     cells = sheet.sheet_cells(assignment, course.config)
     notebook = nbformat.reads(sheet.notebook(cells), 4)
     exercises: dict[str, dict[str, str]] = {exercise: {} for exercise in points}
+    manual = {own.id for own in assignment.freeze(course.config, None).exercises if own.spec.is_manual}
     header = ""
     for ours, cell in zip(cells, notebook.cells, strict=True):
         if ours.role == "answer" and ours.exercise:
             exercises[ours.exercise].update(answer=cell.id, stub=cell.source)
             cell.source = f"### BEGIN SOLUTION\n{solutions[ours.exercise]}\n### END SOLUTION"
             _mark(cell, solution=True, locked=False)
+            if ours.exercise in manual:
+                exercises[ours.exercise].update(test=cell.id)
+                _mark(cell, solution=True, grade=True, locked=False, points=points[ours.exercise])
+        elif ours.role == "self_check" and ours.exercise in manual:
+            _mark(cell)
         elif ours.role == "self_check" and ours.exercise:
             exercises[ours.exercise].update(test=cell.id)
             _mark(cell, grade=True, points=points[ours.exercise])
-        elif ours.role != "setup":
+        elif ours.role not in ("setup", "demo"):
             header = cell.id if ours.role == "self_check" else header
             _mark(cell)
     notebook.cells.insert(0, new_markdown_cell(_NOTE, id=NOTE_ID))

@@ -40,7 +40,7 @@ def _check(path: Path) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
     passed, failed = [], []
     for exercise in result.exercises:
         source = f'autograder.check("{exercise.id}", globals())'
-        if exercise.status == "passed":
+        if exercise.is_done:
             passed.append({"source": source})
         else:
             failed.append(_failure(source, failure_text(exercise, result)))

@@ -17,6 +17,7 @@ from autograder.results import (
     Language,
     Maths,
     Message,
+    Quotation,
     Result,
     Text,
     Traceback,
@@ -109,6 +110,8 @@ def _lines(detail: Detail, language: Language) -> Iterator[str]:
                 yield f"  {MARKS[link.mark]} {'=' if index else ' '} {link.expression.text}"
                 if link.note:
                     yield f"      {message_text(link.note, language)}"
+        case Quotation():
+            yield textwrap.indent(detail.text, "  > ", lambda line: True)
         case Groups():
             groups = (f"{MARKS[group.outcome]} {words_text(group.name, language)}" for group in detail.groups)
             yield f"{message_text(say('page-tried'), language)}: {', '.join(groups)}"

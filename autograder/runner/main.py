@@ -25,7 +25,7 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     if (frame := wire.read_frame(reader)) is None:
         return
     load = wire.loads(frame)
-    surroundings.prepare(load["helpers"], load["faithful"])
+    surroundings.prepare(load["helpers"], load["displaying"])
     guard = Guard(load["output_limit"])
     loader = Loader(compile_cells(load["cells"]), load["expected"], load["helpers"], guard)
     loader.namespace["__package__"] = load["package"] or None

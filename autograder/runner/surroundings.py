@@ -53,9 +53,9 @@ def remember_source(name: str, source: str) -> None:
     linecache.cache[name] = (len(source), None, [line + "\n" for line in source.split("\n")], name)
 
 
-def prepare(helpers: Mapping[str, str], faithful: bool) -> None:
-    """Once, in a process that exists only to run a submission. A faithful one replaces only what is not installed."""
-    replaced = frozenset(library for library in DISPLAY_LIBRARIES if not (faithful and find_spec(library)))
+def prepare(helpers: Mapping[str, str], displaying: bool) -> None:
+    """Once, in a process that exists only to run a submission. If `displaying`, it keeps the real display libraries."""
+    replaced = frozenset(library for library in DISPLAY_LIBRARIES if not (displaying and find_spec(library)))
     # Going through the names makes a fork copy each page that holds one.
     if any(library in sys.modules for library in replaced):
         for name in [name for name in sys.modules if name.partition(".")[0] in replaced]:

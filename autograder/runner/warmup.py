@@ -110,7 +110,19 @@ def _rehearse_torch() -> None:
     torch.testing.assert_close(inputs, torch.from_numpy(inputs.numpy()))
 
 
+def _rehearse_matplotlib() -> None:
+    import io
+
+    from matplotlib import pyplot
+
+    pyplot.scatter([0], [0], label="$x_1$ and text")
+    pyplot.legend()
+    pyplot.savefig(io.BytesIO(), format="png")
+    pyplot.close()
+
+
 _REHEARSALS = {
+    "matplotlib": _rehearse_matplotlib,
     "numpy": _rehearse_numpy,
     "scipy": _rehearse_scipy,
     "sympy": _rehearse_sympy,

@@ -95,4 +95,4 @@ def _check(
         if clear:
             click.clear()
         terminal.show(result, in_full=bool(request.exercises))
-    return all(exercise.status == "passed" for exercise in result.exercises)
+    return all(exercise.is_done for exercise in result.exercises)

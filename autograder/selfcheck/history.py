@@ -14,6 +14,8 @@ from autograder.results import Message, say
 from autograder.runner import answers, failures
 from autograder.runner.statements import Statement, split
 from autograder.selfcheck import cell_errors
+from autograder.submissions import prose
+from autograder.submissions.notebooks import read_cells
 from autograder.submissions.reading import Cell, Handout, UnreadableError, read_program
 
 
@@ -115,6 +117,16 @@ def notebook_path(namespace: dict[str, Any]) -> Path | None:
     """As Jupyter or VS Code tell it to the kernel."""
     path = namespace.get("__vsc_ipynb_file__") or namespace.get("__session__")
     return Path(path) if isinstance(path, str) and path.endswith(".ipynb") else None
+
+
+def saved_text(name: str, namespace: dict[str, Any], handout: Handout) -> str:
+    """A kernel never sees a Markdown cell."""
+    try:
+        path = notebook_path(namespace)
+        cells = read_cells(path.read_bytes()) if path else None
+    except OSError:
+        cells = None
+    return prose.in_notebook(cells or [], handout.text_slots)[0].get(name, "")
 
 
 def _saved_cells(namespace: dict[str, Any], handout: Handout) -> list[Cell]:

@@ -16,8 +16,8 @@ from autograder.selfcheck.cell_errors import running_shell
 
 
 @contextmanager
-def borrowed(namespace: dict[str, Any], faithful: bool) -> Iterator[None]:
-    """As in grading, display libraries are replaced unless the run is faithful."""
+def borrowed(namespace: dict[str, Any], displaying: bool) -> Iterator[None]:
+    """As in grading, display libraries are replaced unless the run is `displaying`."""
     with ExitStack() as undo:
         undo.enter_context(warnings.catch_warnings())
         undo.enter_context(np.errstate(**np.geterr()))
@@ -31,7 +31,7 @@ def borrowed(namespace: dict[str, Any], faithful: bool) -> Iterator[None]:
         # IPython's own would end the kernel.
         namespace.update({n: sys.exit for n in ("exit", "quit") if hasattr(namespace.get(n), "set_ip")})
         _borrow_torch(undo)
-        _hide_displays(namespace, undo, faithful)
+        _hide_displays(namespace, undo, displaying)
         yield
 
 
@@ -63,9 +63,9 @@ def _unseed_torch() -> None:
         torch.default_generator.seed()
 
 
-def _hide_displays(namespace: dict[str, Any], undo: ExitStack, faithful: bool) -> None:
+def _hide_displays(namespace: dict[str, Any], undo: ExitStack, displaying: bool) -> None:
     """An answer is called many times. Its plots and progress bars would cost time and bury the feedback."""
-    for name, value in [] if faithful else list(namespace.items()):
+    for name, value in [] if displaying else list(namespace.items()):
         if (stand_in := replacing(value)) is not None:
             namespace[name] = stand_in
     # What the real libraries would still show, such as a progress bar's widget.

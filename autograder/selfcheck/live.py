@@ -11,7 +11,7 @@ from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.assessing import exercise_result
 from autograder.engine.doubts import assess_beyond_doubt
 from autograder.engine.in_process import InProcessRunner
-from autograder.engine.replies import Answer
+from autograder.engine.replies import Answer, Fidelity
 from autograder.kinds import KINDS
 from autograder.results import Detail, ExerciseResult, Judgement, Message, say
 from autograder.runner.guard import Guard
@@ -35,6 +35,8 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
             say("check-reused-on-purpose"),
         ]
         return exercise_result(check, Judgement(status="error", mistake="name_reused", details=details))
+    if check.text_slot and not namespace.get(name):
+        namespace = namespace | {name: history.saved_text(name, namespace, checks.handout)}
     for library in KINDS[check.spec.kind] if name in namespace else ():
         with suppress(ImportError):
             import_module(library)  # now, so that its settings can be put back
@@ -43,15 +45,15 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
         answers[name] = Answer(state="broken", failure=Failure(**failure))
 
     @contextmanager
-    def open_runner(faithful: bool) -> Iterator[InProcessRunner]:
-        with closing(Guard(checks.limits.output_kb * 1024)) as guard, borrowed(namespace, faithful):
+    def open_runner(fidelity: Fidelity) -> Iterator[InProcessRunner]:
+        with closing(Guard(checks.limits.output_kb * 1024)) as guard, borrowed(namespace, fidelity != "fast"):
             yield InProcessRunner(answers, namespace, guard)
 
     (result,), _ = assess_beyond_doubt(checks, open_runner, only=[name])
     details = list(result.details)
     if result.status == "missing":
-        details = [say("check-not-run", name=name)]
-    elif result.status != "passed" and not failure:
+        details = [say("check-save-text" if check.text_slot else "check-not-run", name=name)]
+    elif not result.is_done and not failure:
         suspects = [other for other in checks.exercises if other is check or other.id in answers[name].uses]
         details[:0] = filter(None, (_reuse(other, answers[other.id], namespace) for other in suspects))
     details += history.differences_when_saved(name, check.expects, namespace, checks.handout)

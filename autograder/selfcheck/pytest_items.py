@@ -52,7 +52,7 @@ class Exercise(pytest.Item):
             raise _Refused(str(error)) from None
         (exercise,) = (exercise for exercise in result.exercises if exercise.id == self.name)
         self.user_properties += [("status", exercise.status), ("score", exercise.score)]
-        if exercise.status != "passed":
+        if not exercise.is_done:
             status = details_text([say(f"status-{exercise.status}")], result.language)
             raise _Refused(f"{status}: {exercise.feedback}")
 

@@ -18,6 +18,7 @@ _LOOKS: dict[Status, tuple[str, str | None]] = {
     "passed": ("✓", "green"),
     "partial": ("✗", "yellow"),
     "missing": ("–", None),
+    "answered": ("?", "cyan"),
     "review": ("?", "cyan"),
     "grader_error": ("?", "cyan"),
 }
@@ -98,7 +99,9 @@ def _total(result: Result) -> str:
         "total": format_points(result.max_score, language),
     }
     total = message_text(say("check-total", passed=passed, count=count, **points), language)
-    if passed < count:
+    if later := sum(exercise.is_done for exercise in result.exercises) - passed:
+        total += " " + message_text(say("check-later", count=later), language)
+    if passed + later < count:
         return click.style(total, bold=True)
     has_cases = any(
         isinstance(detail, Groups) for exercise in result.exercises for detail in exercise.details

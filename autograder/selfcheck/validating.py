@@ -24,7 +24,7 @@ _WIDTH = 82
 def report_to_nbgrader(release: Release, name: str) -> None:
     result = _result(release.folder, release.language, _running_notebook(release))
     (exercise,) = (exercise for exercise in result.exercises if exercise.id == name)
-    if exercise.status != "passed":
+    if not exercise.is_done:
         sys.stderr.write(failure_text(exercise, result))
 
 

@@ -8,6 +8,7 @@ from importlib.util import decode_source
 
 from autograder.results import Message, say
 from autograder.runner.statements import Statement, split
+from autograder.submissions import prose
 from autograder.submissions.notebooks import NotebookCell, plain_text, read_cells
 
 MAX_CODE_CHARACTERS = 500_000
@@ -63,6 +64,8 @@ class Handout:
     """The cells of imports and given code by their id, to stand in for one that was deleted."""
     scaffolds: Mapping[str, str] = field(default_factory=dict)
     """By answer, each stub that holds given code."""
+    text_slots: Mapping[str, prose.TextSlot] = field(default_factory=dict)
+    """By answer, where it is free text."""
 
     def cell(self, number: int | None, source: str) -> Cell:
         return Cell(
@@ -112,36 +115,46 @@ def _script(file: str, text: str, handout: Handout) -> Program:
         magics.append(f"%%{name} " + "\n".join(parts))
         return parts[-1].rstrip("\n") if name in _MAGICS_THAT_RUN_CODE and parts else call[0]
 
+    text = _EXPORTED_MAGIC.sub(restored, text)
+    in_comments = _as_assignments(prose.in_comments(text, handout.text_slots), [handout.cell(None, text)])
     return Program(
-        file, [handout.cell(None, _EXPORTED_MAGIC.sub(restored, text))], written=_written_files(magics)
+        file, [handout.cell(None, "\n".join([text, *in_comments]))], written=_written_files(magics)
     )
 
 
 def _notebook(file: str, cells: list[NotebookCell], handout: Handout) -> Program:
     answers, setup = handout.answers, handout.setup
-    numbered = list(enumerate(cells, 1))
+    texts, are_text = prose.in_notebook(cells, handout.text_slots)
+    numbered = [(at + 1, cell) for at, cell in enumerate(cells) if at not in are_text]
     code = [handout.cell(number, cell.text) for number, cell in numbered if cell.cell_type == "code"]
-    prose = [handout.cell(number, cell.text) for number, cell in numbered if cell.cell_type != "code"]
-    prose = [
+    others = [handout.cell(number, cell.text) for number, cell in numbered if cell.cell_type != "code"]
+    others = [
         cell
-        for cell in prose
+        for cell in others
         if any(a in answers or b in answers for a, b in _DEFINITION.findall(cell.source))
     ]
-    _check_size(file, sum(len(cell.source) for cell in code + prose))
-    retyped = _retyped_answers(prose, code, answers) if prose else []
+    _check_size(file, sum(len(cell.source) for cell in code + others))
+    retyped = _retyped_answers(others, code, answers) if others else []
     notes = [say("file-retyped-cell", "hint", cell=cell.number or 0) for cell in retyped]
     code = sorted(code + retyped, key=lambda cell: cell.number or 0)
     ids = {cell.id for cell in cells if isinstance(cell.id, str) and cell.cell_type == "code"}
     if ids & {answer_cell_id(name) for name in answers}:
         code = [Cell(0, source) for cell_id, source in setup.items() if cell_id not in ids] + code
+    code += [Cell(0, source) for source in _as_assignments(texts, code)]
     return Program(file, code, notes=notes, written=_written_files(cell.source for cell in code))
 
 
-def _retyped_answers(prose: list[Cell], code: list[Cell], answers: Collection[str]) -> list[Cell]:
+def _as_assignments(texts: Mapping[str, str], code: list[Cell]) -> list[str]:
+    """Free text as the statement that a script would have, unless the code has one."""
+    in_code = attempted(code, texts) if texts else {}
+    return [f"{name} = {text!r}" for name, text in texts.items() if name not in in_code]
+
+
+def _retyped_answers(others: list[Cell], code: list[Cell], answers: Collection[str]) -> list[Cell]:
     """One key turns a code cell into Markdown. Such a cell counts for the answers that no other cell has."""
     taken = set(attempted(code, answers))
     retyped = []
-    for cell in prose:
+    for cell in others:
         statements = cell.statements()
         new = attempts_in(statements, answers).keys() - taken
         if new and not any(statement.error for statement in statements):

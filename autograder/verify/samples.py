@@ -55,7 +55,7 @@ def check_samples(
 
 def _is_as_declared(sample: Sample, result: ExerciseResult) -> bool:
     if sample.role != "mistake":
-        return result.status == "passed"
+        return result.is_done
     return result.status != "passed" and result.mistake == sample.name
 
 

@@ -1,10 +1,12 @@
 """Every text that an author wrote for students must exist in both languages."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks
 from autograder.exercises.base import Exercise
+from autograder.exercises.prose import Prose
 from autograder.exercises.section import Section
 from autograder.results import LANGUAGES, Language, Text
 from autograder.verify.findings import Finding, Step, counted
@@ -34,6 +36,8 @@ def _wholly_absent(language: Language, courses: Language) -> Finding:
 
 
 def _texts(assignment: Assignment, checks: Checks) -> Iterator[tuple[str, Text]]:
+    for prose in (part for part in assignment.parts if isinstance(part, Prose)):
+        yield f"The prose in line {prose.line} of {Path(prose.file).name}", prose.text
     for part in (part for part in assignment.parts if isinstance(part, Section | Exercise)):
         name = f"The section {next(iter(part.title.values()))!r}" if isinstance(part, Section) else part.id
         body = part.text if isinstance(part, Section) else part.task

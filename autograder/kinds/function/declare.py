@@ -53,6 +53,7 @@ class _DeclaredSteps:
 
 class FunctionExercise(CodeExercise):
     kind = "function"
+    spec_class = FunctionSpec
 
     def __init__(
         self,
@@ -151,7 +152,7 @@ class FunctionExercise(CodeExercise):
             )
         if self._steps and self._conditions:
             raise AuthorError("steps are compared with the solution's. For requirements, use a probe instead")
-        spec = FunctionSpec(
+        spec = self.spec_class(
             parameters=self.parameters,
             groups=self.groups,
             cases=[],

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder import kinds
 from autograder.checks.observations import Observation
 from autograder.errors import AuthorError
-from autograder.kinds.function import gradients, probe
+from autograder.kinds.function import gradients
 from autograder.kinds.function.slack import Outputs, with_slack
 from autograder.kinds.function.spec import FunctionCase, FunctionSpec, Step
 from autograder.kinds.function.trials import SeenSteps, unmet_requirement
@@ -41,6 +42,7 @@ class Bench:
     def observe(self, answer: Any, args: list[Any], *, seed: int = 0, trace: bool = False) -> Observation:
         surroundings.reset(seed)
         options = self.spec.probe_options() | ({"trace": trace} if self.spec.steps else {})
+        probe = kinds.load(self.spec.kind, "probe")
         return Observation(
             **wire.as_received(run_probe(probe.__name__, answer, args, options, self.namespace))
         )

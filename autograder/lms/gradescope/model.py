@@ -24,14 +24,23 @@ def results_json(result: Result, settings: Settings) -> bytes:
     """All output is of the format `text`, since Gradescope renders HTML by default."""
     result = localise(result, settings.config.language)
     tests = [_test(number, exercise, result) for number, exercise in enumerate(result.exercises, 1)]
+    is_sealed = settings.visibility == "visible" and any(exercise.sealed for exercise in result.exercises)
+    # While a test is held back, Gradescope shows no total either.
+    held_back = {"visibility": "after_due_date"} if is_sealed else {}
+    tests = [
+        test | held_back if own.sealed else test for test, own in zip(tests, result.exercises, strict=True)
+    ]
     output = [message_text(say("lms-provisional"), result.language)] if result.needs_a_person else []
     notes = wording.notes(result)
-    if settings.visibility == "visible" or all(e.status in NEEDS_A_PERSON for e in result.exercises):
+    shows_points = any(note.key == "decision-late-deduction" for note in result.notes)
+    if (settings.visibility == "visible" and not (is_sealed and shows_points)) or all(
+        e.status in NEEDS_A_PERSON for e in result.exercises
+    ):
         output += notes
     elif notes:
         # A note can give the score away, and only tests are sure to be held back.
         name = message_text(say("lms-notes"), result.language)
-        tests.append({"name": name, "output": "\n".join(notes), "output_format": "text"})
+        tests.append({"name": name, "output": "\n".join(notes), "output_format": "text"} | held_back)
     content = {
         "score": result.score,
         "output": "\n".join(output),

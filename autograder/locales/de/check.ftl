@@ -25,3 +25,5 @@ check-reused-somewhere = Der Name `{ $name }` steht für einen Wert vom Typ `{ $
 check-saved-lacks = Diese Antwort verwendet `{ $name }`, das in Ihrem gespeicherten Notebook nicht definiert ist. Die Bewertung führt das gespeicherte Notebook neu aus: Schreiben Sie die Definition in eine Zelle und speichern Sie.
 check-saved-later = Ihr gespeichertes Notebook definiert `{ $name }` weiter unten noch einmal, in Zelle { $cell }. Bewertet wird diese Definition, nicht die hier geprüfte.
 check-cell-failed = Die Zelle mit `{ $name }` ist beim letzten Ausführen fehlgeschlagen, daher kennt Python diese Antwort nicht. Beheben Sie den Fehler und führen Sie die Zelle erneut aus:
+check-later = Beantwortet und nach der Abgabe bewertet: { $count }.
+check-save-text = In Ihrem gespeicherten Notebook steht kein Text zu `{ $name }`. Schreiben Sie ihn unter die Aufgabe, speichern Sie, und führen Sie dies erneut aus.

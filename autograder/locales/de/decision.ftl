@@ -10,3 +10,6 @@ decision-late-deduction = Sie haben am { $submitted } abgegeben, nach dem Ende d
         [one] ein Tag
        *[other] { $days } Tage
     } Verspätung und kostet { $percent } % Ihres Ergebnisses: **{ $deduction } der erreichten { $earned } Punkte**.
+decision-sealed = Ihre Antwort ist gespeichert. Die Punkte kommen nach der Frist hinzu. Es zählt die letzte Antwort, die Sie bis dahin abgeben.
+decision-sealed-first = Das ist Ihre erste Antwort. Sie zählt in jedem Versuch, weil ihr Ergebnis sofort gezeigt wird.
+decision-sealed-last = Das ist Ihre letzte Antwort vor der Frist, sonst die erste danach. Sie zählt in jedem Versuch.

@@ -178,3 +178,5 @@ lti-stuck = { $count ->
 lti-resend = Erneut senden
 lti-resend-refused = Abgelehnte erneut senden
 lti-resend-overwrite = Mit diesen Punkten überschreiben
+lti-sealed-first = Bei jeder Auswahlfrage zählt in allen Versuchen die erste Antwort, die Sie abgeben.
+lti-sealed-last = Bei jeder Auswahlfrage zählt die letzte Antwort, die Sie bis zur Frist abgeben. Ihre Punkte kommen danach hinzu.

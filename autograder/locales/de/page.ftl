@@ -23,3 +23,4 @@ page-mark-not_run = nicht ausgeführt
 page-curve-student = Ihre Lösung
 page-curve-reference = richtig
 page-curve-optimum = Optimum
+page-picture = Die Abbildung, die Ihr Code gezeichnet hat

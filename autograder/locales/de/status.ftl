@@ -6,3 +6,4 @@ status-error = Fehler
 status-limit = Limit überschritten
 status-review = wird geprüft
 status-grader_error = Korrekturfehler
+status-answered = beantwortet

@@ -25,3 +25,5 @@ check-reused-somewhere = The name `{ $name }` holds a value of type `{ $type }`.
 check-saved-lacks = This answer uses `{ $name }`, which your saved notebook does not define. Grading runs the saved notebook afresh: put the definition in a cell, and save.
 check-saved-later = Your saved notebook defines `{ $name }` again further down, in cell { $cell }. Grading takes that one, not the one that was checked here.
 check-cell-failed = The cell with `{ $name }` failed when you last ran it, so Python does not have that answer. Mend the error, and run the cell again:
+check-later = Answered, and scored after you hand in: { $count }.
+check-save-text = No text for `{ $name }` was found in your saved notebook. Write it below the task, save, and run this again.

@@ -10,3 +10,6 @@ decision-late-deduction = You handed in at { $submitted }, after the deadline of
         [one] one day
        *[other] { $days } days
     } late and costs { $percent } % of your score: **{ $deduction } of the { $earned } points** that you earned.
+decision-sealed = Your answer is recorded. Its points are added after the deadline, and the last answer that you hand in by then counts.
+decision-sealed-first = This is the answer that you gave first. It counts in every attempt, since its result is shown at once.
+decision-sealed-last = This is your last answer before the deadline, or else your first one after it. It counts in every attempt.

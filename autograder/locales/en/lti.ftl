@@ -178,3 +178,5 @@ lti-stuck = { $count ->
 lti-resend = Send again
 lti-resend-refused = Send refused scores again
 lti-resend-overwrite = Overwrite it with this score
+lti-sealed-first = For each question with options, the first answer that you hand in counts in every attempt.
+lti-sealed-last = For each question with options, the last answer that you hand in by the deadline counts. Its points are added afterwards.

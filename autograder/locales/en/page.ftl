@@ -23,3 +23,4 @@ page-mark-not_run = not run
 page-curve-student = yours
 page-curve-reference = right
 page-curve-optimum = optimum
+page-picture = The figure that your code drew

@@ -6,3 +6,4 @@ status-error = error
 status-limit = limit exceeded
 status-review = to be reviewed
 status-grader_error = grader fault
+status-answered = answered

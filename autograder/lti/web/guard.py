@@ -18,7 +18,7 @@ def content_policy(request: HttpRequest, source: str = "'self'", forms: str = "'
     visit = getattr(request, "visit", None)
     return (
         f"default-src 'none'; style-src {source}; script-src {source}; connect-src 'self'; base-uri 'none'; "
-        f"form-action {forms}; frame-ancestors {' '.join(visit.frames) if visit else '*'}"
+        f"img-src data:; form-action {forms}; frame-ancestors {' '.join(visit.frames) if visit else '*'}"
     )
 
 

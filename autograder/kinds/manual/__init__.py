@@ -1,0 +1,1 @@
+"""An item that a tutor scores: free text, or a plot."""

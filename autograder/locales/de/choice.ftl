@@ -1,0 +1,10 @@
+choice-single = Wählen Sie eine Option.
+choice-multiple = Wählen Sie alle richtigen Optionen. Eine falsche kostet Punkte dieser Aufgabe, bis hinab auf null.
+choice-stub = Ein Buchstabe, etwa "a"
+choice-stub-multiple = Buchstaben, etwa "a, b"
+choice-answered = Sie haben gewählt: { $letters }. Ob das stimmt, wird nach der Abgabe entschieden.
+choice-passed = Das stimmt.
+choice-unreadable = `{ $name }` lässt sich nicht als Auswahl lesen. Schreiben Sie die Buchstaben Ihrer Optionen in Anführungszeichen. Es gibt: { $letters }.
+choice-only-one = `{ $name }` nennt mehrere Optionen, zu wählen ist aber nur eine aus { $letters }.
+choice-wrong = Sie haben ({ $letter }) gewählt. Das ist falsch.
+choice-left-out = Sie haben ({ $letter }) ausgelassen. Diese Option ist richtig.

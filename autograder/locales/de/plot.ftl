@@ -1,0 +1,1 @@
+plot-nothing = Ihre Funktion zeichnet nichts. Rufen Sie Matplotlib in der Funktion auf, nicht nur darunter.

@@ -1,0 +1,10 @@
+choice-single = Choose one option.
+choice-multiple = Choose every option that is right. A wrong one takes points off this exercise, down to zero.
+choice-stub = One letter, such as "a"
+choice-stub-multiple = Letters, such as "a, b"
+choice-answered = You have chosen: { $letters }. Whether that is right is decided after you hand it in.
+choice-passed = That is right.
+choice-unreadable = `{ $name }` could not be read as a choice. Put the letters of your options between quotation marks. There are: { $letters }.
+choice-only-one = `{ $name }` names several options, but only one of { $letters } is to be chosen.
+choice-wrong = You chose ({ $letter }), which is wrong.
+choice-left-out = You left out ({ $letter }), which is right.

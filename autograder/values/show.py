@@ -26,10 +26,13 @@ def show_as_typed(value: Any) -> str:
 
 
 def _cut(pieces: Iterable[str]) -> str:
-    """Takes only as many pieces as are shown. An array's further lines line up under its first."""
+    """Takes only as many pieces as are shown. An array's further lines line up under its first.
+
+    A carriage return starts a line at the margin, for a matrix that follows something else.
+    """
     text = ""
     for piece in pieces:
-        text += piece.replace("\n", "\n" + " " * len(text.rpartition("\n")[2]))
+        text += piece.replace("\n", "\n" + " " * len(text.rpartition("\n")[2])).replace("\r", "\n    ")
         if len(text) > _SHOWN_CHARACTERS:
             return text[:_SHOWN_CHARACTERS] + " …"
     return text
@@ -42,7 +45,8 @@ def _pieces(value: Any, digits: int, typed: bool) -> Iterator[str]:
     def listed(opening: str, items: Sequence[Any], closing: str, keys: Sequence[Any] = ()) -> Iterator[str]:
         yield opening
         for at, item in enumerate(islice(items, 3 * _SHOWN_ITEMS if typed else _SHOWN_ITEMS)):
-            yield ", " if at else ""
+            is_tall = isinstance(item, np.ndarray) and item.ndim > 1
+            yield "" if not at else ",\r" if is_tall else ", "
             if keys:
                 yield from inner(keys[at])
                 yield ": "

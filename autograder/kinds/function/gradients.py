@@ -24,6 +24,7 @@ from autograder.values.numbers import as_numbers, with_numbers
 Values = dict[tuple[str, str], np.ndarray]
 """Each array that a run gave, by the key of its step or call and by its path there."""
 _MOST_ARGUMENTS = 12
+_MOST_REMARKS = 6
 
 
 def find(spec: FunctionSpec, case: FunctionCase, run: Callable[[list[Any]], Observation]) -> list[Gradient]:
@@ -64,28 +65,33 @@ def remarks(spec: FunctionSpec, context: Context, trials: Sequence[Trial]) -> It
         gradients = [
             g for g in spec.cases[trial.index].gradients if g.step == trial.case.step.key and g.path in wrong
         ]
-        for gradient in gradients[:3]:
-            yield _remark(spec, context, trial, gradient)
+        by_verdict: dict[str, list[str]] = {}
+        for gradient in gradients[:_MOST_REMARKS]:
+            name = re.sub(r"^\[(\d+)\]", lambda match: spec.parameters[int(match[1])], gradient.argument)
+            by_verdict.setdefault(_verdict(spec, context, trial, gradient), []).append(name)
+        for verdict, (name, *others) in by_verdict.items():
+            yield say(f"code-gradient-{verdict}", "hint", name=name)
+            if others:
+                yield say("code-gradient-likewise", names=", ".join(others))
         if gradients:
             return
 
 
-def _remark(spec: FunctionSpec, context: Context, trial: Trial, gradient: Gradient) -> Detail:
+def _verdict(spec: FunctionSpec, context: Context, trial: Trial, gradient: Gradient) -> str:
     def run(args: list[Any]) -> Observation:
         options = spec.probe_options() | ({"trace": True} if spec.steps else {})
         return context.observe(Request([args], options))[0]
 
     args = trial.case.args
-    name = re.sub(r"^\[(\d+)\]", lambda match: spec.parameters[int(match[1])], gradient.argument)
     own = _numbers(trial.value).get(gradient.path)
     if own is None or own.shape != _arrays(args)[gradient.argument].shape:
-        return say("code-gradient-shape", "hint", name=name)
+        return "shape"
     slope = _slopes(spec, args, gradient.argument, run).get((gradient.output, gradient.output_path))
     shape = () if gradient.upstream is None else _arrays(args)[gradient.upstream].shape
     if slope is None or slope.squeeze().shape != np.empty(shape).squeeze().shape or not slope.any():
-        return say("code-gradient-wrong", "hint", name=name)
+        return "wrong"
     fits = _fits(gradient, args, own, slope.reshape(shape))
-    return say("code-gradient-fits" if fits else "code-gradient-misfits", "hint", name=name)
+    return "fits" if fits else "misfits"
 
 
 def _arrays(args: list[Any]) -> dict[str, np.ndarray]:

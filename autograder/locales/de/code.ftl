@@ -67,3 +67,4 @@ code-gradient-wrong = Der Gradient nach `{ $name }` ist falsch.
 code-gradient-shape = Der Gradient nach `{ $name }` muss die Form von `{ $name }` haben. Ihrer hat sie nicht.
 code-gradient-fits = Der Gradient nach `{ $name }` ist falsch, passt aber laut finiten Differenzen zu Ihrem eigenen Vorwärtsschritt. Korrigieren Sie also zuerst den Vorwärtsschritt, und übertragen Sie die Änderung dann auf den Gradienten.
 code-gradient-misfits = Der Gradient nach `{ $name }` ist falsch und passt auch nicht zu Ihrem eigenen Vorwärtsschritt: Ändert sich `{ $name }` ein wenig, so ändert sich Ihre Ausgabe anders, als dieser Gradient vorhersagt.
+code-gradient-likewise = Dasselbe gilt für `{ $names }`.

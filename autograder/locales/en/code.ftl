@@ -67,3 +67,4 @@ code-gradient-wrong = The gradient with respect to `{ $name }` is wrong.
 code-gradient-shape = The gradient with respect to `{ $name }` must have the shape of `{ $name }`, and yours does not.
 code-gradient-fits = The gradient with respect to `{ $name }` is wrong, but finite differences show that it fits your own forward pass. So mend the forward pass first, and then carry the change over to the gradient.
 code-gradient-misfits = The gradient with respect to `{ $name }` is wrong, and does not fit your own forward pass either: when `{ $name }` moves a little, your output changes by another amount than this gradient predicts.
+code-gradient-likewise = The same holds for `{ $names }`.

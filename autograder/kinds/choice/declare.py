@@ -84,5 +84,5 @@ def choice(
     """A question whose options are lettered a, b, c. `right` is one letter, or a list for a multiple choice."""
     made = Choice(points, bilingual(en, de), options, right)
     for option, words in (hints or {}).items():
-        made.hint(option, **_in_each_language(words))
+        made.hint(option, **({"en": words} if isinstance(words, str) else _in_each_language(words)))
     return made

@@ -33,7 +33,10 @@ class ChoiceSpec(Spec):
         return unread(observations[0], context) or score(self, observations[0].value, context.name)
 
     def texts(self) -> Iterator[tuple[str, Text]]:
-        yield from ((f"the option {letter}", text) for letter, text in self.options.items())
+        """An option that is one text for both languages, such as a formula, says nothing about either."""
+        for letter, text in self.options.items():
+            if text.get("en") != text.get("de"):
+                yield f"the option {letter}", text
         hints = self.key.hints if self.key else {}
         yield from ((f"the hint on option {letter}", text) for letter, text in hints.items())
 

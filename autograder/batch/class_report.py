@@ -6,12 +6,14 @@ from functools import cache, partial
 
 from jinja2 import Template
 
+from autograder.batch.similarity import Similarity
 from autograder.batch.tally import Tally, commonest
 from autograder.report.html import details_html, environment
 from autograder.results import Language, Message, Result
 
 MISTAKES_SHOWN = 15
 BEHAVIOURS_SHOWN = 40
+PAIRS_SHOWN = 25
 
 
 @cache
@@ -24,6 +26,7 @@ def class_report(
     link: Callable[[Result], str],
     language: Language = "en",
     *,
+    given: Iterable[str] = (),
     kept: Mapping[str, Sequence[str]] | None = None,
     decisions_file: str | None = None,
     nonce: str | None = None,
@@ -31,16 +34,25 @@ def class_report(
 ) -> str:
     """The page for the decided results of one assignment, one per student. `link` leads to a student's page.
 
-    `kept` names, by student, the exercises whose regrade failed, and `decisions_file` where overrides go.
+    `given` is the code on the sheet. `kept` names, by student, the exercises whose regrade failed, and
+    `decisions_file` where overrides go.
     Under a content security policy, pass the `nonce` that it allows: the page has one style element and one
     script, and loads nothing. `back` is the address and text of a link at its top.
     """
-    tally = Tally.of(results, link)
+    similarity = Similarity(given)
+
+    def compared(result: Result) -> Result:
+        similarity.add(result)
+        return result
+
+    tally = Tally.of(map(compared, results), link)
     return _template().render(
         language=language,
         tally=tally,
         mistakes=commonest(tally.mistakes)[:MISTAKES_SHOWN],
         behaviours=commonest(tally.behaviours)[:BEHAVIOURS_SHOWN],
+        alike=similarity.pairs(PAIRS_SHOWN),
+        by_id={student.id: student for student in tally.students},
         kept=kept or {},
         decisions_file=decisions_file,
         nonce=nonce,

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from autograder.batch.changes import Change, Standing, Standings, log_changes
 from autograder.batch.class_report import class_report
 from autograder.batch.decisions_file import DecisionsFile, default_path, read_decisions
+from autograder.batch.people import People, of_submissions, write_people
 from autograder.batch.spreadsheet import grades_csv
 from autograder.batch.store import CHANGES, GRADES, REPORT, Record, Rendered, Renderer, Store
 from autograder.errors import UsageError
@@ -36,6 +37,8 @@ class Options:
     use_cache: bool = True
     decisions: Path | None = None
     """By default decisions/<assignment>.yml in the course."""
+    people: People | None = None
+    """Who stands behind the submissions, where an LMS has told."""
     protect: Sequence[Path] = ()
     """What student code must not read, besides the course and the output: where the submissions came from."""
 
@@ -55,6 +58,8 @@ class GradedClass:
     decisions: Path
     reused: int = 0
     """How many students were not graded again."""
+    has_new_checks: bool = False
+    """Whether somebody was graded again because the checks have changed."""
     changes: list[Change] = field(default_factory=list)
     kept: dict[str, list[str]] = field(default_factory=dict)
     """By student, the exercises whose regrade failed and which keep their earlier result."""
@@ -141,6 +146,7 @@ class _Run:
                     self._reuse(record, renderer)
                     self._collect(timeout=0)
                     continue
+                self.graded.has_new_checks |= bool(record and record.checks != self.checks.digest)
                 executor = executor or self._open_executor(stack)
                 if not is_ready:
                     self._wait_for(executor)
@@ -234,12 +240,14 @@ class _Run:
             graded.results(),
             lambda result: store.link(result.student),
             self.language,
+            given=self.checks.given_code,
             kept=graded.kept,
             decisions_file=str(graded.decisions),
         )
         write_atomically(store.root / REPORT, report)
         log_changes(store.root / CHANGES, graded.changes)
         standings.save()
+        write_people(store, self.options.people or of_submissions(graded.students))
         if gone := [name for name in standings.others(graded.students) if store.folder(name).exists()]:
             graded.warnings.append(
                 f"Graded earlier, but without a submission now: {', '.join(gone)}. Their folders stay in"

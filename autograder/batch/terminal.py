@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from autograder.batch.changes import Change
 from autograder.batch.run import GradedClass, Progress
 from autograder.batch.store import CHANGES, GRADES, PAGE, REPORT
 from autograder.i18n import format_points
@@ -71,6 +72,14 @@ def progress_bar(total: int) -> Iterator[Progress]:
             bar.update(progress._task, visible=False)
             raise
         progress.stage("Graded")
+
+
+def print_preview(changes: list[Change]) -> None:
+    _paragraph(
+        f"Nothing was written. {'These scores' if changes else 'No score'} would move{':' if changes else '.'}"
+    )
+    for change in changes:
+        _print(f"  {change}")
 
 
 def _points(points: float | None) -> str:

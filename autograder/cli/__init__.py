@@ -11,6 +11,7 @@ from autograder.cli.grade import grade
 from autograder.cli.gradescope import gradescope
 from autograder.cli.nbgrader import nbgrader
 from autograder.cli.serve import serve
+from autograder.cli.totals import totals
 from autograder.cli.verify import verify
 from autograder.errors import UsageError
 
@@ -34,6 +35,7 @@ main.add_command(build)
 main.add_command(verify)
 main.add_command(check)
 main.add_command(grade)
+main.add_command(totals)
 main.add_command(gradescope)
 main.add_command(nbgrader)
 main.add_command(serve)

@@ -38,6 +38,9 @@ from autograder.errors import UsageError
 )
 @click.option("--no-cache", is_flag=True, help="Grade again even what has not changed.")
 @click.option(
+    "--preview", "only_preview", is_flag=True, help="Say whose score would move, and write nothing."
+)
+@click.option(
     "--decisions",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Extensions and overrides. [default: decisions/ASSIGNMENT.yml in the course]",
@@ -55,6 +58,7 @@ def grade(
     language: Literal["de", "en"] | None,
     jobs: int | None,
     no_cache: bool,
+    only_preview: bool,
     decisions: Path | None,
     cluster: str | None,
     trusted: bool,
@@ -70,9 +74,10 @@ def grade(
 
     os.environ.update(ONE_THREAD)  # before NumPy is imported
     gc.set_threshold(YOUNG_OBJECTS)
+    from autograder.batch.preview import preview
     from autograder.batch.run import Options, grade_class
-    from autograder.batch.terminal import print_summary, progress_bar, warn
-    from autograder.course import Course
+    from autograder.batch.terminal import print_preview, print_summary, progress_bar, warn
+    from autograder.course import Course, release
     from autograder.lms.source import open_source
     from autograder.lms.upload import write_upload
 
@@ -100,8 +105,15 @@ def grade(
         trusted=trusted,
         use_cache=not no_cache,
         decisions=decisions,
+        people=source.download.people() if source.download else None,
         protect=[submissions, *filter(None, [worksheet])],
     )
+    if only_preview:
+        with progress_bar(len(listing.submissions)) as progress:
+            changes, warnings = preview(course, assignment, listing.submissions, out, options, progress)
+        print_preview(changes)
+        warn([*listing.warnings, *warnings, *release.warnings(course, assignment)])
+        return
     try:
         with progress_bar(len(listing.submissions)) as progress:
             graded = grade_class(course, assignment, listing.submissions, out, options, progress)
@@ -110,6 +122,7 @@ def grade(
         sys.exit(130)
     print_summary(graded)
     warn([*listing.warnings, *graded.warnings])
+    warn(release.warnings(course, assignment) if graded.has_new_checks else [])
     if source.download:
         click.echo("\n" + write_upload(source.download, graded.results, graded.page, out).text())
 

@@ -25,7 +25,6 @@ from autograder.exercises.base import Exercise, Seeds
 from autograder.exercises.parts import Part, collecting_parts
 from autograder.exercises.section import Section
 from autograder.results import Language, Text
-from autograder.runner.statements import split
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ class Assignment:
                 "points": points[exercise.id],
                 "seconds": seconds,
                 "text_slot": slots.get(exercise.id),
-                "scaffold": "" if all(statement.is_stub for statement in split(stub)) else stub,
+                "stub": stub,
             }
             exercises.append(ExerciseCheck.model_validate({**fields, "spec": spec}))
         return Checks(

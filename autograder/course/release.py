@@ -31,6 +31,16 @@ def stale_files(course: Course, name: str) -> dict[Path, bytes]:
     return _stale(course.release_folder(name), release_files(course, name))
 
 
+def warnings(course: Course, name: str) -> list[str]:
+    """For a regrade: whether students check their work against something else than it is now graded by."""
+    if not course.release_folder(name).is_dir() or not (stale := stale_files(course, name)):
+        return []
+    return [
+        f"The released {', '.join(path.name for path in stale)} in {course.release_folder(name)} no longer "
+        "matches these checks, so the self-check may disagree with grading. Run: autograder build"
+    ]
+
+
 def _stale(folder: Path, files: dict[str, bytes]) -> dict[Path, bytes]:
     return {
         folder / file: content for file, content in files.items() if not _is_current(folder / file, content)

@@ -1,6 +1,7 @@
 """An assignment's frozen checks: all that grading needs, as plain data."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, SerializeAsAny
@@ -9,6 +10,7 @@ from autograder import kinds
 from autograder.checks.protocol import Request, Spec
 from autograder.config import Limits
 from autograder.results import Data, Language, Text
+from autograder.runner.statements import split
 from autograder.submissions.prose import TextSlot
 from autograder.submissions.reading import Handout
 
@@ -22,13 +24,17 @@ def _of_its_kind(spec: Any) -> Any:
     return spec_class(spec.get("kind")).model_validate(spec) if isinstance(spec, dict) else spec
 
 
+@cache
+def _holds_code(stub: str) -> bool:
+    return not all(statement.is_stub for statement in split(stub))
+
+
 class ExerciseCheck(Data):
     id: str
     title: Text
     points: float
     seconds: float
-    scaffold: str = ""
-    """The stub, if it holds given code: a student who leaves it as it is has not answered."""
+    stub: str = ""
     text_slot: TextSlot | None = None
     """Where the sheet takes the answer, if that is free text."""
     spec: Annotated[SerializeAsAny[Spec], BeforeValidator(_of_its_kind)]
@@ -36,6 +42,11 @@ class ExerciseCheck(Data):
     @property
     def expects(self) -> str:
         return self.spec.expects
+
+    @property
+    def scaffold(self) -> str:
+        """The stub, if it holds given code: a student who leaves that as it is has not answered."""
+        return self.stub if _holds_code(self.stub) else ""
 
     def request(self, cases: Sequence[int] | Request) -> dict[str, Any]:
         """The message that has the runner run the cases of these indices, or what the kind has asked for."""
@@ -62,6 +73,10 @@ class Checks(Data):
     """The released notebook's cells of imports and given code, by their id."""
     digest: str = ""
     """Equal for checks that give the same results. Empty in a release."""
+
+    @property
+    def given_code(self) -> list[str]:
+        return [*self.setup.values(), *(check.stub for check in self.exercises)]
 
     @property
     def handout(self) -> Handout:

@@ -1,11 +1,13 @@
 """What every LMS's adapter provides."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
 
+from autograder.batch.people import People, Person
 from autograder.config import Limits
 from autograder.errors import UsageError
 from autograder.lms.table import Row, Table, folded
@@ -38,6 +40,13 @@ class Member:
     row: Row
     locked: str = ""
     """Why the row must stay as it is."""
+
+    @property
+    def email(self) -> str:
+        """Each LMS and language titles that column in its own way."""
+        return next(
+            (cell.strip() for cell in self.row.cells if re.fullmatch(r"[^@\s]+@[^@\s]+", cell.strip())), ""
+        )
 
 
 @dataclass
@@ -85,6 +94,8 @@ class Download(ABC):
     """A bulk download, matched to its worksheet if there is one. A subclass's `__init__` reads both."""
 
     lms: ClassVar[str]
+    ids_last: ClassVar[bool] = True
+    """Whether an id means the same person in another assignment."""
 
     def __init__(self, entries: list[Entry], request: Request) -> None:
         self.request = request
@@ -124,6 +135,18 @@ class Download(ABC):
     @property
     def graded(self) -> list[HandIn]:
         return [hand_in for hand_in in self.hand_ins if not hand_in.is_empty]
+
+    def people(self) -> People:
+        """Each member of each team, and with a worksheet also those who handed in nothing."""
+        handed_in = {member.id: hand_in.id for hand_in in self.graded for member in hand_in.members}
+        listed = [
+            Person(submission=handed_in.get(own.id), id=own.id, name=own.name, email=own.email)
+            for own in self.members
+        ]
+        others = [
+            Person(submission=own.id, id=own.id, name=own.name) for own in self.graded if not own.members
+        ]
+        return People(people=[*listed, *others], ids_last=self.ids_last)
 
     def remark(self, sentence: str, *concerned: str) -> None:
         self.remarks.setdefault(sentence, []).extend(concerned)

@@ -67,6 +67,7 @@ def _as_in_a_file_name(group: str) -> str:
 
 class Moodle(Download):
     lms = "Moodle"
+    ids_last = False
 
     @staticmethod
     def recognises(entries: list[Entry]) -> bool:

@@ -40,9 +40,9 @@ def _inline(source: str) -> str:
 
 
 @cache
-def environment(package: str = _PACKAGE) -> jinja2.Environment:
-    """Loads the package's templates/ and ours. Its helpers follow the template's variable `language`."""
-    loaders = [jinja2.PackageLoader(name) for name in dict.fromkeys((package, _PACKAGE))]
+def environment(*packages: str) -> jinja2.Environment:
+    """Loads these packages' templates/ and ours. Its helpers follow the template's variable `language`."""
+    loaders = [jinja2.PackageLoader(name) for name in dict.fromkeys((*packages, _PACKAGE))]
     templates = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,

@@ -84,5 +84,6 @@ def choice(
     """A question whose options are lettered a, b, c. `right` is one letter, or a list for a multiple choice."""
     made = Choice(points, bilingual(en, de), options, right)
     for option, words in (hints or {}).items():
-        made.hint(option, **({"en": words} if isinstance(words, str) else _in_each_language(words)))
+        text = bilingual(words, None) if isinstance(words, str) else _in_each_language(words)
+        made.hint(option, text.get("en"), text.get("de"))
     return made

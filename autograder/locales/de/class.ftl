@@ -60,3 +60,17 @@ class-late = { $days ->
     }
 class-time-unknown = Zeitpunkt unbekannt
 class-by-tutor = von Hand bewertet
+class-alike = Ähnliche Abgaben
+class-alike-note = Diese Paare teilen, was in diesem Kurs selten ist, das auffälligste zuerst. Das kann Zufall oder erlaubte Zusammenarbeit sein: Es ist ein Hinweis zum Nachsehen und ändert keine Punkte.
+class-alike-none = Keine zwei Abgaben teilen etwas Seltenes.
+class-alike-count = { $count ->
+        [1] 1 Aufgabe
+       *[other] { $count } Aufgaben
+    }
+class-alike-code = gleicher Code
+class-alike-behaviour = gleiche falsche Ergebnisse
+class-alike-words = gleicher Wortlaut
+class-alike-sharers = { $count ->
+        [2] nur diese beiden
+       *[other] { $count } im Kurs
+    }

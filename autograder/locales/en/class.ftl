@@ -60,3 +60,17 @@ class-late = { $days ->
     }
 class-time-unknown = time unknown
 class-by-tutor = override
+class-alike = Submissions that are alike
+class-alike-note = These pairs share what is rare in this class, the most striking first. That can be chance, or teamwork that you allow: it is a lead to look into, and changes no score.
+class-alike-none = No two submissions share anything rare.
+class-alike-count = { $count ->
+        [1] 1 exercise
+       *[other] { $count } exercises
+    }
+class-alike-code = the same code
+class-alike-behaviour = the same wrong results
+class-alike-words = the same words
+class-alike-sharers = { $count ->
+        [2] only these two
+       *[other] { $count } in the class
+    }

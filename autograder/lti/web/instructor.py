@@ -88,6 +88,7 @@ def report(request: HttpRequest, visit: Visit) -> HttpResponse:
         _results(visit),
         link=lambda result: f"{visit.home}students/{numbers[result.student]}/",
         language=visit.language,
+        given=visit.served.checks.given_code,
         nonce=nonce,
         back=(visit.home, say("lti-back-to-class")),
     )

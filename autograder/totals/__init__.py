@@ -1,0 +1,1 @@
+"""Adds up the output folders of a term, by person."""

@@ -136,7 +136,7 @@ def test_a_preview_names_who_would_move_and_changes_nothing(room, totals):
     before = {path: path.read_bytes() for path in room.out.rglob("*") if path.is_file()}
     (source,) = room.course.root.glob("reference/*/*.py")
     source.write_text(re.sub(r"tolerance=[\w.-]+", "tolerance=0.01", source.read_text()))
-    shown = room.grade("--preview").output
+    shown = room.grade("--preview")
     assert "ada+bob: " in shown and "eve: " not in shown and "Run: autograder build" in shown
     assert before == {path: path.read_bytes() for path in room.out.rglob("*") if path.is_file()}
     assert [row[0] for row in totals(room.out)[1:]] == ["ada", "bob", "eve"]

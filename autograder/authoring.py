@@ -1,5 +1,6 @@
 """The API for writing assignments. See docs/authoring.md."""
 
+from autograder.exercises.data import data
 from autograder.exercises.prose import demo, prose
 from autograder.exercises.scaffold import given
 from autograder.exercises.section import Section
@@ -12,10 +13,12 @@ from autograder.kinds.module.declare import module
 from autograder.kinds.plot.declare import plot
 from autograder.kinds.proof.declare import proof
 from autograder.kinds.training.declare import training
+from autograder.kinds.variable.declare import variable
 
 __all__ = [
     "Section",
     "choice",
+    "data",
     "demo",
     "exercise",
     "fit",
@@ -27,4 +30,5 @@ __all__ = [
     "proof",
     "prose",
     "training",
+    "variable",
 ]

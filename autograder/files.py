@@ -1,11 +1,13 @@
-"""Writing a file so that a reader sees either the old content or the whole new one."""
+"""Writing and recognising files."""
 
+import hashlib
 import os
 import uuid
 from pathlib import Path
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    """A reader sees either the old content or the whole new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
@@ -16,3 +18,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -34,6 +34,8 @@ class Request:
     """The probe's keyword arguments."""
     forbid: Sequence[str] = ()
     """Dotted names of functions, calls to which are reported."""
+    assuming: dict[str, Any] = field(default_factory=dict)
+    """Values for earlier answers. The file is run afresh with them, in a process that does nothing else."""
 
 
 @dataclass(frozen=True)

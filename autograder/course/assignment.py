@@ -20,17 +20,22 @@ from autograder.course.authors_errors import authors_fault
 from autograder.course.escapes import refuse_garbled_latex
 from autograder.course.settings import suggestion
 from autograder.engine import Checks, ExerciseCheck
+from autograder.engine.released import CHECKS_NAME
 from autograder.errors import AuthorError, UsageError
 from autograder.exercises.base import Exercise, Seeds
+from autograder.exercises.data import DataFiles, collecting_data, named_in_source
 from autograder.exercises.parts import Part, collecting_parts
 from autograder.exercises.section import Section
+from autograder.exercises.source import VALUE_EXERCISES
 from autograder.results import Language, Text
+from autograder.submissions.given import GivenFile
 
 
 @dataclass(frozen=True)
 class Assignment:
     folder: Path
     parts: list[Part]
+    data: DataFiles
 
     @property
     def name(self) -> str:
@@ -113,6 +118,8 @@ class Assignment:
             limits=config.limits,
             exercises=exercises,
             setup=dict(self.setup_cells(config.language).values()),
+            files=[GivenFile.of(self.folder, name) for name in self.data.released],
+            folder=str(self.folder),
         )
 
 
@@ -131,8 +138,9 @@ def load_assignment(folder: Path) -> Assignment:
     parts: list[Part] = []
     previous, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        with collecting_parts() as made:
-            for file in sorted(path for path in folder.glob("*.py") if not path.name.startswith(("_", "."))):
+        with collecting_parts() as made, collecting_data(folder) as data:
+            given = {folder / name for name in named_in_source(folder)}
+            for file in sorted(set(folder.glob("[!_.]*.py")) - given):
                 with authors_fault(folder, file.name):
                     source = importlib.import_module(f"{package.name}.{file.stem}")
                 parts += [part for part in _parts_of(source, made) if part not in parts]
@@ -142,12 +150,17 @@ def load_assignment(folder: Path) -> Assignment:
         if name.startswith(f"{package.name}.") and module.__file__:
             refuse_garbled_latex(Path(module.__file__))
             _bind_classes(module)
-    assignment = Assignment(folder, parts)
+    with authors_fault(folder, "data"):
+        data.check(reserved=[CHECKS_NAME, f"{folder.name}.py", f"{folder.name}.ipynb"])
+    assignment = Assignment(folder, parts, data)
     ids = [exercise.id for exercise in assignment.exercises]
     if not ids:
         raise AuthorError(f"{folder} holds no exercise.")
     if repeated := sorted({name for name in ids if ids.count(name) > 1}):
         raise AuthorError(f"{folder}: two exercises are called {repeated[0]}.")
+    _bind_values(
+        assignment, [module for name, module in sys.modules.items() if name.startswith(package.name)]
+    )
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(1)  # a process that has used a second thread cannot be forked
     return assignment
@@ -172,5 +185,19 @@ def _parts_of(source: ModuleType, made: list[Part]) -> list[Part]:
 def _bind_classes(module: ModuleType) -> None:
     """From now on a class's name means the class, as `super(Name, self)` and `Name.attribute` need."""
     for name, value in list(vars(module).items()):
-        if isinstance(value, Exercise) and isinstance(solution := value.solution_object(), type):
+        if isinstance(value, Exercise) and isinstance(solution := getattr(value, "solution", None), type):
             setattr(module, name, solution)
+
+
+def _bind_values(assignment: Assignment, modules: list[ModuleType]) -> None:
+    """From now on the name of an exercise that asks for a value means that value, as in a student's file."""
+    for module in modules:
+        names = vars(module)
+        names[VALUE_EXERCISES] = {
+            name: own for name, own in names.items() if isinstance(own, Exercise) and own.is_value
+        }
+    for exercise in (own for own in assignment.exercises if own.is_value):
+        with authors_fault(assignment.folder, exercise.id):
+            value = exercise.solution_object()
+        for names in map(vars, modules):
+            names.update({name: value for name, own in names[VALUE_EXERCISES].items() if own is exercise})

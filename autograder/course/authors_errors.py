@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.errors import AuthorError, UsageError
+from autograder.exercises.data import among_data
 
 
 @contextmanager
 def authors_fault(folder: Path, subject: str) -> Iterator[None]:
-    """Points to the author's own line, in place of a traceback through ours."""
+    """For running the author's code. An error points to their line, in place of a traceback through ours."""
     try:
-        yield
+        with among_data(folder):
+            yield
     except Exception as error:
         own = [
             frame

@@ -1,4 +1,4 @@
-"""What students get: the sheet and the public checks."""
+"""What students get: the sheet, the public checks and the data files."""
 
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ def release_files(course: Course, name: str) -> dict[str, bytes]:
         f"{name}.ipynb": sheet.notebook(cells).encode(),
         f"{name}.py": sheet.script(cells).encode(),
         CHECKS_NAME: dump_checks(assignment.freeze(course.config, secret=None)),
+        **{file: (assignment.folder / file).read_bytes() for file in assignment.data.released},
     }
 
 
@@ -52,14 +53,23 @@ def build(course: Course, name: str) -> Path:
     require_solutions_to_pass(course.root / "reference" / name, files[CHECKS_NAME])
     for path, content in _stale(course.release_folder(name), files).items():
         write_atomically(path, content)
+    withdraw_hidden_files(course, name, course.release_folder(name))
     return course.release_folder(name)
+
+
+def withdraw_hidden_files(course: Course, name: str, folder: Path) -> None:
+    """Removes the copy that an earlier release has left of a file that is hidden now."""
+    for file in course.assignment(name).data.hidden:
+        (folder / file).unlink(missing_ok=True)
 
 
 def _is_current(path: Path, content: bytes) -> bool:
     if not path.is_file():
         return False
+    if path.read_bytes() == content:
+        return True
     if path.name != CHECKS_NAME:
-        return path.read_bytes() == content
+        return False
     try:
         old, new = (Checks.model_validate(wire.loads(data)) for data in (path.read_bytes(), content))
     except ValueError:

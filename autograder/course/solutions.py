@@ -12,6 +12,7 @@ from autograder.course.assignment import load_assignment
 from autograder.engine import Checks
 from autograder.engine.in_process import grade_objects
 from autograder.errors import AuthorError
+from autograder.exercises.data import among_data
 from autograder.report.text import details_text
 from autograder.runner.eager import defer_compiler
 from autograder.values import wire
@@ -28,11 +29,12 @@ def require_solutions_to_pass(folder: Path, released_checks: bytes) -> None:
 def main() -> None:
     checks = Checks.model_validate(wire.loads(sys.stdin.buffer.read()))
     defer_compiler()
-    solutions = {
-        exercise.id: exercise.solution_object() for exercise in load_assignment(Path(sys.argv[1])).exercises
-    }
-    answers = {name: solution for name, solution in solutions.items() if solution is not None}
-    for result in grade_objects(checks, answers):
+    assignment = load_assignment(Path(sys.argv[1]))
+    with among_data(assignment.folder):
+        solutions = {exercise.id: exercise.solution_object() for exercise in assignment.exercises}
+        answers = {name: solution for name, solution in solutions.items() if solution is not None}
+        results = grade_objects(checks, answers)
+    for result in results:
         if not result.is_done:
             sys.exit(
                 f"{result.id}: the solution does not pass its own check ({result.status}). If it did when the "

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, SerializeAsAny
+from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from autograder import kinds
 from autograder.checks.protocol import Request, Spec
 from autograder.config import Limits
 from autograder.results import Data, Language, Text
 from autograder.runner.statements import split
+from autograder.submissions.given import GivenFile
 from autograder.submissions.prose import TextSlot
 from autograder.submissions.reading import Handout
 
@@ -71,6 +72,10 @@ class Checks(Data):
     exercises: list[ExerciseCheck]
     setup: dict[str, str] = {}
     """The released notebook's cells of imports and given code, by their id."""
+    files: list[GivenFile] = []
+    """The released data files and modules."""
+    folder: str = Field(default="", exclude=True)
+    """Where those lie on this machine. It is never stored."""
     digest: str = ""
     """Equal for checks that give the same results. Empty in a release."""
 
@@ -82,4 +87,4 @@ class Checks(Data):
     def handout(self) -> Handout:
         scaffolds = {check.id: check.scaffold for check in self.exercises if check.scaffold}
         slots = {check.id: check.text_slot for check in self.exercises if check.text_slot}
-        return Handout([check.id for check in self.exercises], self.setup, scaffolds, slots)
+        return Handout([check.id for check in self.exercises], self.setup, scaffolds, slots, self.files)

@@ -1,7 +1,8 @@
 """Takes no points from an answer that may depend on something which did not run as the student wrote it.
 
-The first run is fast: it leaves out the statements that no answer plainly needs, and replaces display libraries.
-An exercise that loses points there, and may depend on either, is assessed again in a faithful run, which counts.
+The first run is fast: it leaves out the statements that no answer plainly needs, replaces display libraries, and
+undoes changes to given files. An exercise that loses points there, and may depend on any of that, is assessed again
+in a faithful run, which counts.
 If doubts remain, it is left to a person.
 """
 
@@ -14,6 +15,7 @@ from autograder.engine.assessing import assess, exercise_result
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.replies import Doubt, Fidelity, NotLoadedError, Runner
 from autograder.results import Detail, ExerciseResult, Judgement, Message, Traceback, say
+from autograder.submissions.gathering import MAX_DATA_MB
 
 OpenRunner = Callable[[Fidelity], AbstractContextManager[Runner]]
 
@@ -79,6 +81,8 @@ def _cause(doubt: Doubt, limits: Limits) -> list[Detail]:
         return [say("doubt-overtime", "hint", limit=limits.submission_seconds)]
     if doubt.cause == "stand_in":
         return [say("doubt-library", "hint", library=doubt.library)]
+    if doubt.cause == "file_unread":
+        return [say("data-unread", "hint", limit=MAX_DATA_MB)]
     if doubt.frame is None:
         return [say("doubt-not-loaded", "hint"), *stop]
     statement = Traceback(frames=[doubt.frame.model_copy(update={"code": doubt.frame.code[:200]})], error="")

@@ -31,6 +31,8 @@ class InProcessRunner:
     def observe(
         self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
     ) -> list[Observation]:
+        if isinstance(cases, Request) and cases.assuming:
+            return []  # there is no file to run afresh
         request = wire.as_received(check.request(cases))
         observations = []
         for args in request["cases"]:

@@ -17,7 +17,8 @@ FORMAT = 2
 
 
 def dump_checks(checks: Checks) -> bytes:
-    return wire.dumps({"made_with": __version__, **as_plain_data(checks)}) + b"\n"
+    content = {key: value for key, value in as_plain_data(checks).items() if key != "folder"}
+    return wire.dumps({"made_with": __version__, **content}) + b"\n"
 
 
 def as_plain_data(value: Any) -> Any:
@@ -35,6 +36,7 @@ def read_checks(path: Path, language: Language | None = None) -> Checks:
         content = None
     if not isinstance(content, dict):
         content = {}
+    content["folder"] = str(path.absolute().parent)
     made_with = str(content.get("made_with", __version__))
     # A later version may have added something that this one would pass over without a word.
     is_compatible = content.get("format", FORMAT) in (1, FORMAT) and _series(made_with) <= _series(

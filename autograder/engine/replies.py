@@ -18,7 +18,9 @@ one leaves statements out but has the real libraries."""
 class Doubt(Data):
     """Something that an answer may depend on, and that did not run as the student wrote it."""
 
-    cause: Literal["left_out", "stand_in", "stopped", "newer_python", "overtime"]
+    cause: Literal[
+        "left_out", "stand_in", "file_restored", "file_unread", "stopped", "newer_python", "overtime"
+    ]
     frame: Frame | None = None
     """The top-level statement."""
     library: Words = ""
@@ -28,7 +30,7 @@ class Doubt(Data):
     @property
     def is_shortcut(self) -> bool:
         """Whether a faithful run may settle it."""
-        return self.cause in ("left_out", "stand_in")
+        return self.cause in ("left_out", "stand_in", "file_restored")
 
 
 class NotLoadedError(Exception):
@@ -77,6 +79,13 @@ def read_stand_ins(reply: Any) -> list[Doubt]:
     used = reply.get("stand_ins") if isinstance(reply, dict) else None
     names = {name for name in used if isinstance(name, str)} if isinstance(used, list) else set()
     return [Doubt(cause="stand_in", library=library) for library in sorted(names & DISPLAY_LIBRARIES)]
+
+
+def read_file_doubts(reply: Any) -> list[Doubt]:
+    """How the files that one call met differed from the student's. See `autograder.runner.workspace`."""
+    noted = reply.get("files") if isinstance(reply, dict) else None
+    known = [Doubt(cause="file_restored"), Doubt(cause="file_unread")] if isinstance(noted, list) else []
+    return [doubt for doubt in known if doubt.cause in (noted or ())]
 
 
 def read_observation(reply: Any) -> Observation:

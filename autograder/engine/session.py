@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import ValidationError
@@ -14,12 +16,13 @@ from autograder.engine.replies import (
     Fidelity,
     Loaded,
     NotLoadedError,
+    read_file_doubts,
     read_observation,
     read_stand_ins,
 )
 from autograder.runner.guard import enforced_seconds
 from autograder.sandbox import Child, Launcher, Stopped
-from autograder.sandbox.base import Deadline, OvertimeError
+from autograder.sandbox.base import COPIES_OF_SHARED_FILES, Deadline, OvertimeError
 from autograder.submissions.reading import Program
 from autograder.values import wire
 
@@ -65,6 +68,7 @@ class Session:
         self._is_fresh = False
         self._stopped: dict[int, Stop] = {}
         self._running: int | None = None
+        self._assuming: dict[str, Any] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -78,11 +82,13 @@ class Session:
             self._end()
             try:
                 self._deadline.enforce()
+                given = self._shared_files()
                 self._child, self._is_fresh, self._running = self._launcher.start(), True, None
+                self._child.spare_bytes = COPIES_OF_SHARED_FILES * sum(f.size for f in self._checks.files)
                 self._child.receive(_START_SECONDS)
                 self._child.deadline = self._deadline.started()
                 with _students_fault():
-                    loaded = self._load(self._child)
+                    loaded = self._load(self._child, given)
             except OvertimeError:
                 self._end()
                 raise NotLoadedError(Doubt(cause="overtime")) from None
@@ -99,6 +105,8 @@ class Session:
     def observe(
         self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
     ) -> list[Observation]:
+        if isinstance(cases, Request) and cases.assuming:
+            return self._observe_assuming(check, cases)
         observations: list[Observation] = []
         count = len(cases.inputs if isinstance(cases, Request) else cases)
         try:
@@ -123,16 +131,28 @@ class Session:
                 return self.observe(check, cases, in_place)
         return observations
 
+    def _observe_assuming(self, check: ExerciseCheck, request: Request) -> list[Observation]:
+        with Session(self._checks, self._program, self._launcher, self._fidelity, self._deadline) as other:
+            other._assuming, other._stopped = request.assuming, dict(self._stopped)
+            return other.observe(check, replace(request, assuming={}), in_place=False)
+
     def _note(self, answer: str, doubts: list[Doubt]) -> None:
         known = self.doubts.setdefault(answer, [])
         known += [doubt for doubt in doubts if doubt not in known]
 
-    def _load(self, child: Child) -> Loaded:
+    def _shared_files(self) -> dict[str, str]:
+        folder, share = Path(self._checks.folder), self._launcher.share
+        return {file.path: str(share(folder / file.path, file.sha256)) for file in self._checks.files}
+
+    def _load(self, child: Child, given: dict[str, str]) -> Loaded:
         limits = self._checks.limits
         request = {
             "cells": [vars(cell) for cell in self._program.cells],
             "helpers": self._program.helpers,
             "package": self._program.package,
+            "given": given,
+            "assuming": self._assuming,
+            "data": self._program.data,
             "expected": {check.id: check.expects for check in self._checks.exercises},
             "seconds": limits.cpu_seconds,
             "output_limit": limits.output_kb * 1024,
@@ -161,7 +181,7 @@ class Session:
         seconds = 2 * enforced_seconds(check.seconds) + self._launcher.grace_seconds
         for _ in range(count):
             reply = wire.loads(self._child.receive(seconds))
-            self._note(check.id, read_stand_ins(reply))
+            self._note(check.id, read_stand_ins(reply) + read_file_doubts(reply))
             observations.append(read_observation(reply))
             if observations[-1].stop:
                 return

@@ -60,6 +60,8 @@ class Exercise(Part, ABC):
     """The name that the exercise is bound to in its file, and that students define. Set on loading."""
     seconds: float | None = None
     """CPU time for one call, where the course's limit is not to apply."""
+    is_value: bool = False
+    """Its solution is a function that returns the answer, and in later solutions its name means that value."""
 
     def __init__(self, points: float, text: Text) -> None:
         """The first line of `text` is the title, and the rest is the task."""

@@ -3,23 +3,33 @@
 import ast
 import copy
 import inspect
+import json
 import linecache
 import re
 import symtable
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.util import resolve_name
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from autograder.errors import AuthorError
 from autograder.exercises.base import Exercise, exercise_of
+from autograder.exercises.data import DataPath, data, students_path
 from autograder.runner.names import bound_names
 
 Definition = ast.FunctionDef | ast.ClassDef
+VALUE_EXERCISES = "__value_exercises__"
 MARKER = re.compile(r"\s*#+\s*(BEGIN|END)[ _]+SOLUTION\b", re.IGNORECASE)
+
+
+def names_of(module: ModuleType) -> Mapping[str, Any]:
+    """An author's top-level names, with each exercise as itself even where its name has come to mean its value."""
+    return ChainMap(vars(module).get(VALUE_EXERCISES, {}), vars(module))
 
 
 def definition(implementation: Any, name: str | None = None) -> Definition:
@@ -61,7 +71,14 @@ def standalone(implementation: Any, name: str, beside: Sequence[Any] = ()) -> st
     for function in beside:
         collector.add_exercises_named_by(function)
     collector.add(name, definition(implementation, name), sys.modules[implementation.__module__])
-    return "\n\n\n".join(filter(None, ["\n".join(collector.imports), *collector.statements.values()])) + "\n"
+    return collector.source()
+
+
+def standalone_value(function: Any, name: str) -> str:
+    """As `standalone`, for an answer that is the value which this function returns."""
+    collector = _Collector(function, name)
+    collector.add_value(name, function)
+    return collector.source()
 
 
 def helpers_of(implementation: Any) -> list[Any]:
@@ -138,14 +155,38 @@ class _Collector:
         self._answer, self._name, self._seen = implementation, name, {name}
 
     def add(self, name: str, node: ast.stmt, module: ModuleType) -> None:
+        self._localise_data(node, module)
         self.add_needs(node, module)
         self.statements[name] = ast.unparse(node)
+
+    def add_value(self, name: str, function: Any) -> None:
+        """Binds the name to what the function returns."""
+        module, node = sys.modules[function.__module__], definition(function, f"compute_{name}")
+        match node.body:
+            case [ast.Return(value=ast.expr() as value)]:
+                self.add(name, ast.Expr(value), module)
+                self.statements[name] = f"{name} = {self.statements[name]}"
+            case _:
+                self.add(node.name, node, module)
+                self.statements[name] = f"{name} = {node.name}()"
+
+    def source(self) -> str:
+        return "\n\n\n".join(filter(None, ["\n".join(self.imports), *self.statements.values()])) + "\n"
+
+    def _localise_data(self, node: ast.stmt, module: ModuleType) -> None:
+        """Each `data("train.csv")` becomes the path under which students have that file."""
+        for call in (part for part in ast.walk(node) if isinstance(part, ast.Call)):
+            if isinstance(call.func, ast.Name) and vars(module).get(call.func.id) is data:
+                if call.args and isinstance(name := getattr(call.args[0], "value", None), str):
+                    students_path(Path(module.__file__ or "").parent / name)
+                call.func.id, call.keywords = "Path", []
+                self.imports["from pathlib import Path"] = None
 
     def add_needs(self, node: ast.stmt, module: ModuleType) -> None:
         for used in free_names(node):
             if used not in vars(module):
                 continue
-            value, alias = vars(module)[used], used
+            value, alias = names_of(module)[used], used
             # A wrong answer may be built on the right one, whose name it takes over here.
             if used == self._name and getattr(value, "solution", value) is not self._answer:
                 alias = f"right_{used}"
@@ -160,7 +201,7 @@ class _Collector:
     def add_exercises_named_by(self, function: Any) -> None:
         module = sys.modules[function.__module__]
         for used in free_names(definition(function)):
-            if exercise_of(vars(module).get(used)):
+            if exercise_of(names_of(module).get(used)):
                 self._define_once(used, used, module)
 
     def _define_once(self, alias: str, name: str, module: ModuleType) -> None:
@@ -169,10 +210,15 @@ class _Collector:
             self._define(alias, name, module)
 
     def _define(self, alias: str, name: str, module: ModuleType) -> None:
-        value = vars(module)[name]
+        value = names_of(module)[name]
+        if isinstance(value, Exercise) and value.is_value:
+            return self.add_value(alias, vars(value)["solution"])
         value = getattr(value, "solution", value) if isinstance(value, Exercise) else value
         statement, origin = _binding(name, module)
-        if isinstance(statement, ast.Import | ast.ImportFrom):
+        if isinstance(value, DataPath):
+            self.imports["from pathlib import Path"] = None
+            self.statements[alias] = f"{alias} = Path({json.dumps(students_path(value), ensure_ascii=False)})"
+        elif isinstance(statement, ast.Import | ast.ImportFrom):
             self.imports[ast.unparse(statement)] = None
         elif _is_authors(value, module):
             self._add_helper(alias, value)
@@ -199,7 +245,7 @@ class _ReleaseCollector(_Collector):
         self._through_markers = through_markers
 
     def _define(self, alias: str, name: str, module: ModuleType) -> None:
-        if exercise := exercise_of(vars(module)[name]):
+        if exercise := exercise_of(names_of(module)[name]):
             self.exercises.append(exercise.id)
         else:
             super()._define(alias, name, module)
@@ -257,7 +303,7 @@ def _find(implementation: Any, module: ModuleType) -> Definition:
 def _registers(decorator: ast.expr, module: ModuleType) -> bool:
     while isinstance(decorator, ast.Call | ast.Attribute):
         decorator = decorator.func if isinstance(decorator, ast.Call) else decorator.value
-    value = vars(module).get(decorator.id) if isinstance(decorator, ast.Name) else None
+    value = names_of(module).get(decorator.id) if isinstance(decorator, ast.Name) else None
     home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
     return home.partition(".")[0] == "autograder" or exercise_of(value) is not None
 

@@ -3,13 +3,13 @@
 import ast
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from autograder.exercises.base import exercise_of
+from autograder.exercises.base import Exercise, exercise_of
 from autograder.exercises.code import CodeExercise
-from autograder.exercises.source import definition
+from autograder.exercises.source import VALUE_EXERCISES, definition, names_of
 from autograder.runner.patching import replaced
 
 
@@ -18,13 +18,26 @@ def exercises_used_by(implementation: Any) -> list[CodeExercise]:
     found: list[CodeExercise] = []
     pending = [implementation]
     for own in pending:
-        names = vars(sys.modules[own.__module__])
+        names = names_of(sys.modules[own.__module__])
         for node in ast.walk(definition(own)):
             used = exercise_of(names.get(node.id)) if isinstance(node, ast.Name) else None
             if isinstance(used, CodeExercise) and used.solution not in pending:
                 found.append(used)
                 pending.append(used.solution)
     return found
+
+
+@contextmanager
+def values_bound(values: Mapping[Exercise, Any]) -> Iterator[None]:
+    """While this lasts, the name of each of these exercises means this value, in each file that has it."""
+    package = next((vars(exercise)["solution"].__module__.partition(".")[0] for exercise in values), None)
+    modules = [module for name, module in list(sys.modules.items()) if name.partition(".")[0] == package]
+    with ExitStack() as undo:
+        for module in modules:
+            for name, exercise in vars(module).get(VALUE_EXERCISES, {}).items():
+                if exercise in values:
+                    undo.enter_context(replaced(module, name, values[exercise]))
+        yield
 
 
 @contextmanager

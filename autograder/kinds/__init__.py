@@ -17,6 +17,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     "plot": ("matplotlib",),
     "proof": (),
     "training": ("torch",),
+    "variable": (),
 }
 """Each kind, with the libraries beside NumPy that its probe imports."""
 

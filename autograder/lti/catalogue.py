@@ -12,6 +12,7 @@ from autograder.course.release import release_files
 from autograder.course.wheel import build_wheel
 from autograder.engine import Checks
 from autograder.errors import UsageError
+from autograder.files import write_atomically
 from autograder.results import LANGUAGES, Language
 
 
@@ -19,7 +20,7 @@ from autograder.results import LANGUAGES, Language
 class ServedAssignment:
     checks: Checks
     files: dict[Language, dict[str, bytes]]
-    """The sheet and the public checks, by name."""
+    """The sheet, the public checks and the data files, by name."""
 
     @property
     def points(self) -> dict[str, float]:
@@ -63,17 +64,25 @@ class Catalogue:
 
 
 def read_catalogue(course: Course, folder: Path) -> Catalogue:
-    """Runs every reference. The wheel is built in `folder`."""
+    """Runs every reference. The wheel and the data files are kept in `folder`."""
     if not course.names():
         raise UsageError(f"{course.root} has no assignment under reference/.")
     assignments = {
         name: ServedAssignment(
-            course.checks(name), {language: _files(course, name, language) for language in LANGUAGES}
+            _with_own_data(course.checks(name), folder / "data" / name),
+            {language: _files(course, name, language) for language in LANGUAGES},
         )
         for name in course.names()
     }
     wheel = build_wheel(folder)
     return Catalogue(course.config, assignments, {wheel.name: wheel.read_bytes()})
+
+
+def _with_own_data(checks: Checks, folder: Path) -> Checks:
+    """With a copy of the data files, so that editing the course changes nothing until the next start."""
+    for file in checks.files:
+        write_atomically(folder / file.path, Path(checks.folder, file.path).read_bytes())
+    return checks.model_copy(update={"folder": str(folder)})
 
 
 def _files(course: Course, name: str, language: Language) -> dict[str, bytes]:

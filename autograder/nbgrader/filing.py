@@ -37,7 +37,7 @@ def file_outcome(
     top_level = [PurePosixPath(name) for name in files if "/" not in name and name.endswith(".ipynb")]
     graded = Graded(
         checks=result.checks,
-        submission=outcome.submission.digest,
+        submission=outcome.submission.code_digest,
         language=result.language,
         exercises=origin.exercises,
         open=[e.id for e in result.exercises if e.status in NEEDS_A_PERSON],

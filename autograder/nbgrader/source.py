@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from autograder.course import Course, sheet
-from autograder.course.release import release_files
+from autograder.course.release import release_files, withdraw_hidden_files
 from autograder.errors import UsageError
 from autograder.files import write_atomically
 from autograder.nbgrader import CONFIG_LINE
@@ -41,6 +41,7 @@ def write_source(course: Course, name: str, root: Path, folder: Path, force: boo
     try:
         for file, content in files.items():
             write_atomically(folder / file, content)
+        withdraw_hidden_files(course, name, folder)
     except OSError as error:
         raise UsageError(f"{folder} cannot be written: {error.strerror}") from None
 

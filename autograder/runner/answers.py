@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 PLACEHOLDER, UNUSABLE, OTHER_KIND, NEAR_KIND, EXPECTED_KIND = range(-1, 4)
@@ -25,6 +25,8 @@ class Recogniser:
     rank: Callable[[object], int]
     is_attempt: Callable[[ast.stmt | None], bool] = _is_definition
     """Whether a statement that binds the name looks like an answer, without running it."""
+    is_value: bool = False
+    """The answer is what the name holds at its own place in the file. See `autograder.runner.states`."""
 
 
 @cache
@@ -55,6 +57,13 @@ def _rank_class(answer: object, base: Any = object) -> int:
     return NEAR_KIND if callable(answer) and not hasattr(type(answer), "forward") else UNUSABLE
 
 
+def is_value(answer: object) -> bool:
+    return not (answer is None or answer is ... or isinstance(answer, FunctionType | ModuleType | type))
+
+
+VALUE = Recogniser(
+    lambda answer: EXPECTED_KIND if is_value(answer) else UNUSABLE, lambda _: True, is_value=True
+)
 FUNCTION = Recogniser(_rank_function)
 CLASS = Recogniser(_rank_class)
 TORCH_MODULE = Recogniser(lambda answer: _rank_class(answer, _torch_module()))

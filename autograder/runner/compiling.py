@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import warnings
+from bisect import bisect
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
@@ -20,13 +21,18 @@ class Compiled:
     syntax_errors: dict[int, failures.Failure] = field(default_factory=dict)
     retyped_cells: set[int] = field(default_factory=set)
     """The numbers of those that are not code cells in the notebook."""
+    places: list[str] = field(default_factory=list)
+    """For each statement, the exercise under whose heading it stands. Empty where there is none."""
 
 
 def compile_cells(cells: list[dict[str, Any]]) -> Compiled:
     compiled = Compiled(retyped_cells={cell["number"] for cell in cells if cell["is_retyped"]})
     for cell in cells:
         surroundings.remember_source(failures.file_name(cell["number"]), cell["source"])
-        compiled.statements += split(cell["source"], cell["number"], cell["scaffolds"])
+        statements = split(cell["source"], cell["number"], cell["scaffolds"])
+        compiled.statements += statements
+        lines, names = zip((0, ""), *cell["places"], strict=True)
+        compiled.places += [names[bisect(lines, statement.line) - 1] for statement in statements]
     flags = 0
     with warnings.catch_warnings(action="ignore"):
         for index, statement in enumerate(compiled.statements):

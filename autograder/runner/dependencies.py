@@ -73,6 +73,10 @@ class Dependencies:
     def runs_other_code(self, index: int) -> bool:
         return self._effects[index].calls and not _is_fixed(self._statements[index])
 
+    def read_by(self, index: int) -> set[str]:
+        """The names that a statement reads when it runs, as far as its own text shows."""
+        return self._effects[index].now.reads
+
     def names_read(self) -> Collection[str]:
         return self._readers.keys()
 

@@ -16,13 +16,21 @@ from autograder.runner.dependencies import Dependencies
 from autograder.runner.guard import Guard
 from autograder.runner.mutability import is_constant
 from autograder.runner.rebinding import History, with_values
+from autograder.runner.states import Candidates, States
+from autograder.runner.workspace import Workspace
 
 
 class Loader:
     def __init__(
-        self, compiled: Compiled, expected: Mapping[str, str], helpers: Collection[str], guard: Guard
+        self,
+        compiled: Compiled,
+        expected: Mapping[str, str],
+        helpers: Collection[str],
+        guard: Guard,
+        workspace: Workspace,
     ) -> None:
         self.compiled, self.expected, self._guard = compiled, expected, guard
+        self._workspace = workspace
         self.statements = compiled.statements
         self.dependencies = Dependencies(self.statements, {name.partition(".")[0] for name in helpers})
         sys.modules["__main__"] = module = ModuleType("__main__")
@@ -34,9 +42,21 @@ class Loader:
         self.left_out: set[int] = set()
         self.stand_ins: dict[int, list[str]] = {}
         """By statement, the libraries whose stand-ins it used."""
+        self.file_doubts: dict[int, list[str]] = {}
+        """By statement, how the files that it met differed from those on the student's computer."""
         self.in_place: dict[str, dict[str, Any]] = {}
         """By answer, the names that it uses and that meant something else at its place in the file."""
         self._set_by_functions = self.dependencies.changed_by_functions()
+        self.states = {
+            name: States(name, compiled, self.dependencies, self.namespace)
+            for name, expects in expected.items()
+            if self.dependencies.binders(name)
+            or self.dependencies.binders("*")
+            or name in self._set_by_functions
+            if answers.recogniser(expects).is_value
+        }
+        self.assumed: Mapping[str, Any] = {}
+        """By answer, a value that the code is to go on with in place of the student's."""
         self._changeable = set(self._set_by_functions)
         self._random: set[int] = set()
 
@@ -109,12 +129,30 @@ class Loader:
             failure = failures.describe(outcome.error, self.namespace)
             failure["retried"] = earlier_failure is not None and earlier_failure["name"] == failure["name"]
             self.failures[index] = failure
+        if causes := self._workspace.tidy(self.failures.get(index, {}).get("message", "")):
+            self.file_doubts[index] = causes
+        if limit := self._watch_values(index, seconds):
+            return limit
         self._changeable.update(name for name in statement.binds if not is_constant(self.namespace.get(name)))
         self._history.record(
             index, statement.binds | self._set_by_functions if runs_other_code else statement.binds
         )
         self.bindings.record(index, statement, statement.cell not in self.compiled.retyped_cells)
         return None
+
+    def _watch_values(self, index: int, seconds: float) -> str | None:
+        for name, states in self.states.items():
+            if name in self.assumed:
+                states.assume(index, self.assumed[name])
+            elif states.may_have_changed(index):
+                outcome = self._guard.run(partial(states.record, index), seconds)
+                if outcome.limit:
+                    return outcome.limit
+        return None
+
+    def candidates(self, answer: str) -> dict[str, Candidates]:
+        """What the probe is to find under the answer's name, if that is not the object itself."""
+        return {answer: self.states[answer].candidates(self.failures)} if answer in self.states else {}
 
     def _is_constant(self, name: str) -> bool:
         return name not in self._changeable and is_constant(self.namespace.get(name))

@@ -11,6 +11,7 @@ from autograder.runner.loading import Loader
 from autograder.runner.probing import run_probe
 from autograder.runner.rebinding import with_values
 from autograder.runner.reporting import report
+from autograder.runner.workspace import Workspace
 from autograder.values import wire
 
 Reply = dict[str, Any]
@@ -25,10 +26,13 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     if (frame := wire.read_frame(reader)) is None:
         return
     load = wire.loads(frame)
-    surroundings.prepare(load["helpers"], load["displaying"])
+    workspace = Workspace(load["given"], load["data"], load["faithful"])
+    helpers = load["helpers"] | workspace.modules()
+    surroundings.prepare(helpers, load["displaying"])
     guard = Guard(load["output_limit"])
-    loader = Loader(compile_cells(load["cells"]), load["expected"], load["helpers"], guard)
+    loader = Loader(compile_cells(load["cells"]), load["expected"], helpers, guard, workspace)
     loader.namespace["__package__"] = load["package"] or None
+    loader.assumed = load["assuming"]
     for message in loader.run(load["seconds"], load["stopped"], load["faithful"]):
         reply(message)
         if "limit" in message:
@@ -39,10 +43,12 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
         meanings = loader.in_place.get(request["id"], {}) if request["in_place"] else {}
         for args in request["cases"]:
             surroundings.reset()
-            with with_values(loader.namespace, meanings):
+            with with_values(loader.namespace, meanings | loader.candidates(request["id"])):
                 observation = observe(request, args, loader.namespace, guard)
             if failure := observation.get("failure"):
                 failure["cause"] = loader.failure_behind(failure["name"])
+            if causes := workspace.tidy(failure["message"] if failure else ""):
+                observation["files"] = causes
             reply(observation)
             if "limit" in observation:
                 break

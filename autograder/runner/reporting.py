@@ -55,8 +55,11 @@ def _answer(loader: Loader, name: str, own_names: dict[str, str]) -> dict[str, A
     )
     if index is not None and told["state"] != "missing":
         told["source"] = loader.statements[index].source[:_SHOWN_CHARACTERS]
+    if told["state"] == "ready" and name in loader.states:
+        told["source"] = loader.states[name].source()[:_SHOWN_CHARACTERS]
     # Where the answer's own definition broke a limit, there is no doubt about that.
     relevant = loader.possible_dependencies(name) - {index if told["state"] == "broken" else None}
+    relevant |= loader.file_doubts.keys() & {index}
     # What a stand-in made up cannot be why nothing has the answer's name.
     is_unbound = told["state"] == "missing" and not loader.dependencies.binders(name)
     told["doubts"] = [d for d in _doubts(loader, relevant) if not (is_unbound and d["cause"] == "stand_in")]
@@ -71,6 +74,7 @@ def _doubts(loader: Loader, relevant: set[int]) -> list[dict[str, Any]]:
     found: dict[tuple[str, str], dict[str, Any]] = {}
     for index in sorted(relevant):
         doubts = [{"cause": "stand_in", "library": library} for library in loader.stand_ins.get(index, ())]
+        doubts += [{"cause": cause} for cause in loader.file_doubts.get(index, ())]
         if index in loader.left_out:
             doubts.append({"cause": "left_out"})
         if version := loader.statements[index].needs_python:

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -25,6 +26,7 @@ class _Importer:
 
     def __init__(self, helpers: Mapping[str, str], replaced: frozenset[str]) -> None:
         self._helpers, self._replaced = helpers, replaced
+        self._root = Path.cwd()
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         # As in Python, a folder without __init__.py yields to an installed package of its name.
@@ -44,6 +46,10 @@ class _Importer:
                 module.__spec__.submodule_search_locations = None  # type: ignore[union-attr]
             name = f"<helper {module.__name__.replace('.', '/')}.py>"
             remember_source(name, source)
+            file = module.__name__.replace(".", "/") + (
+                "/__init__.py" if module.__package__ == module.__name__ else ".py"
+            )
+            module.__file__ = str(self._root / file)
             exec(compile(source, name, "exec"), vars(module))
         elif module.__name__.partition(".")[0] in self._replaced:
             vars(module)["__getattr__"] = partial(stand_ins.member, module.__name__)

@@ -6,6 +6,7 @@ import math
 import signal
 import time
 from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from autograder.sandbox.usage import Stopwatch
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 RUNNER = "autograder.runner.main:serve"
 WARM_GRACE_SECONDS = 6.0
 COLD_GRACE_SECONDS = 30.0
+COPIES_OF_SHARED_FILES = 2
+"""A child may write this much beyond its limit, so that writing over a data file costs it nothing."""
 OUT_OF_MEMORY = 211
 """The exit code of a child whose entry point ended with a MemoryError."""
 
@@ -76,6 +79,8 @@ class Child(ABC):
 
     def __init__(self, limits: Limits) -> None:
         self.deadline = Deadline(math.inf)
+        self.spare_bytes = 0
+        """Of disk, beyond the limit. A fork gets its own from the size of the shared files."""
         self._limits = limits
         self._received = bytearray()
         self._stopped: Stopped | None = None
@@ -170,6 +175,10 @@ class Launcher(ABC):
 
     @abstractmethod
     def start(self) -> Child: ...
+
+    def share(self, file: Path, sha256: str) -> Path:
+        """Where every child can read this file, whose content has this digest."""
+        return file
 
     @abstractmethod
     def wait_until_ready(self) -> None:

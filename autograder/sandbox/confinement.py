@@ -67,10 +67,10 @@ def _look_up(user: str) -> tuple[int, int]:
 class Confinement:
     """A policy and a quota, made ready in the warm process once it has reached its full size."""
 
-    def __init__(self, policy: Policy, quota: Quota, mapped_bytes: int) -> None:
+    def __init__(self, policy: Policy, quota: Quota, mapped_bytes: int, shared: Path) -> None:
         self._confines = policy.confines
         self._user = policy.user
-        self._rules = None if policy.readable is None else filesystem.Rules(policy.readable)
+        self._rules = None if policy.readable is None else filesystem.Rules(policy.readable, shared)
         self._filter = syscalls.compile_filter() if policy.seccomp else None
         self._limits = {
             resource.RLIMIT_AS: mapped_bytes + quota.memory_mb * 2**20,
@@ -79,7 +79,7 @@ class Confinement:
             resource.RLIMIT_CORE: 0,
         }
 
-    def apply(self) -> None:
+    def apply(self, spare_bytes: int) -> None:
         """Confine this process, which must have one thread and be in its scratch folder."""
         # If the whole machine runs out of memory, the kernel should pick a child before the judge.
         with suppress(OSError):
@@ -88,6 +88,7 @@ class Confinement:
             libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
         if self._rules:
             self._rules.restrict()
+        self._limits[resource.RLIMIT_FSIZE] += spare_bytes
         self._set_limits()
         if self._user:
             uid, gid = self._user

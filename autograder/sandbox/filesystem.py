@@ -74,9 +74,9 @@ def readable_paths(libraries: Sequence[str]) -> list[Path]:
 class Rules:
     """Prepared in the warm process, since in a fresh fork every line of Python costs page faults."""
 
-    def __init__(self, readable: Sequence[str]) -> None:
+    def __init__(self, readable: Sequence[str], unlisted: Path) -> None:
         self._known = _known_rights()
-        self._shared = [self._rule(os.devnull, _USE_FILE)]
+        self._shared = [self._rule(os.devnull, _USE_FILE), self._rule(str(unlisted), _READ_FILE)]
         for path in readable:
             listing = _READ_DIR if Path(path).is_dir() else 0
             self._shared.append(self._rule(path, _READ_FILE | listing))

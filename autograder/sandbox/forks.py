@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import select
+import shutil
 import signal
 import site
 import socket
@@ -20,6 +21,7 @@ from typing import TYPE_CHECKING, Any
 import psutil
 
 from autograder.errors import UsageError
+from autograder.files import digest_of
 from autograder.sandbox import scratch
 from autograder.sandbox.base import (
     COLD_GRACE_SECONDS,
@@ -31,7 +33,7 @@ from autograder.sandbox.base import (
 )
 from autograder.sandbox.confinement import Policy
 from autograder.sandbox.interpreter import FIXED_ENVIRONMENT, python_command, search_paths
-from autograder.sandbox.protocol import CHILD_ENVIRONMENT, RUN, SELF_TEST, read_report
+from autograder.sandbox.protocol import CHILD_ENVIRONMENT, RUN, SELF_TEST, SHARED, read_report
 from autograder.sandbox.usage import Quota, group_members, living
 
 if TYPE_CHECKING:
@@ -154,6 +156,22 @@ class _Server:
                 case other:
                     raise LauncherError(f"A process for student code could not be started: {other[-1]}")
 
+    def share(self, file: Path, sha256: str) -> Path:
+        """One copy serves all children, and all forks of the judge."""
+        shared = self._root / SHARED / sha256
+        if not shared.exists():
+            draft = shared.with_name(f".{os.urandom(8).hex()}")
+            try:
+                shutil.copyfile(file, draft)
+                if digest_of(draft) != sha256:
+                    raise LauncherError(f"{file} has changed since the checks were made.")
+                draft.chmod(0o444)
+                with suppress(FileExistsError):
+                    shared.hardlink_to(draft)
+            finally:
+                draft.unlink(missing_ok=True)
+        return shared
+
     def _first_report(self, status: socket.socket) -> list[Any] | None:
         # A fork of the judge may have caught a copy of the far end, so watch the control socket too.
         events = select.poll()
@@ -226,6 +244,9 @@ class ForkLauncher(Launcher):
                         raise
                     self._discard_server()
         return self._ready_server().start(RUN, self._limits)
+
+    def share(self, file: Path, sha256: str) -> Path:
+        return self._ready_server().share(file, sha256)
 
     def wait_until_ready(self) -> None:
         self._ready_server()

@@ -7,6 +7,9 @@ from typing import Any
 
 RUN = b"run"
 SELF_TEST = b"self-test"
+SHARED = "shared"
+"""The folder of the files that children may read. They cannot list it, so they find only those named to them."""
+
 CHILD_ENVIRONMENT = {
     "PATH": "/usr/local/bin:/usr/bin:/bin",
     "LANG": "C.UTF-8",

@@ -26,9 +26,9 @@ import psutil
 from autograder.errors import UsageError
 from autograder.runner.warmup import warm_up
 from autograder.sandbox import confinement, inside, libc, scratch, selftest
-from autograder.sandbox.base import Stopped
+from autograder.sandbox.base import COPIES_OF_SHARED_FILES, Stopped
 from autograder.sandbox.interpreter import FIXED_ENVIRONMENT
-from autograder.sandbox.protocol import CHILD_ENVIRONMENT, SELF_TEST, report
+from autograder.sandbox.protocol import CHILD_ENVIRONMENT, SELF_TEST, SHARED, report
 from autograder.sandbox.usage import LOOK_SECONDS, Quota, group_members, living
 
 CHANNEL_FD = 3
@@ -42,6 +42,7 @@ class Fork:
     """Of the child, and of its process group."""
     status: socket.socket
     folder: Path
+    spare_bytes: int
 
 
 class Server:
@@ -62,7 +63,10 @@ class Server:
             self._refusal = str(error)
         libc.use_huge_pages()
         self._memory = psutil.Process().memory_info()
-        self._confinement = confinement.Confinement(self._policy, self._quota, self._memory.vms)
+        self._shared = self._root / SHARED
+        self._shared.mkdir()
+        self._shared.chmod(0o711)
+        self._confinement = confinement.Confinement(self._policy, self._quota, self._memory.vms, self._shared)
 
     def serve(self) -> None:
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
@@ -117,6 +121,8 @@ class Server:
 
     def _fork(self, entry: inside.Entry, channel: socket.socket, status: socket.socket) -> None:
         folder = self._root / os.urandom(8).hex()
+        shared_bytes = sum(file.stat().st_size for file in self._shared.glob("[!.]*"))
+        spare_bytes = COPIES_OF_SHARED_FILES * shared_bytes
         folder.mkdir(0o700)
         try:
             pid = os.fork()
@@ -124,12 +130,17 @@ class Server:
             folder.rmdir()
             raise
         if pid == 0:
-            self._become_child(entry, channel, status, folder)
-        self._running[pid] = Fork(pid, status, folder)
+            self._become_child(entry, channel, status, folder, spare_bytes)
+        self._running[pid] = Fork(pid, status, folder, spare_bytes)
         self._selector.register(status, selectors.EVENT_READ, self._running[pid])
 
     def _become_child(
-        self, entry: inside.Entry, channel: socket.socket, status: socket.socket, folder: Path
+        self,
+        entry: inside.Entry,
+        channel: socket.socket,
+        status: socket.socket,
+        folder: Path,
+        spare_bytes: int,
     ) -> NoReturn:
         try:
             os.setsid()
@@ -138,7 +149,7 @@ class Server:
                 signal.signal(number, signal.SIG_DFL)
             _move_into(folder)
             inside.point_at_null(0, 1, 2)
-            self._confinement.apply()
+            self._confinement.apply(spare_bytes)
             report(status, "started", os.getpid())
             os.dup2(channel.fileno(), CHANNEL_FD)
             os.closerange(CHANNEL_FD + 1, 2**31 - 1)
@@ -186,7 +197,7 @@ class Server:
     def _look(self) -> None:
         for child in list(self._running.values()):
             processes = living(group_members(child.pid))
-            if reason := self._quota.exceeded(processes, child.folder, self._memory.rss):
+            if reason := self._quota.exceeded(processes, child.folder, self._memory.rss, child.spare_bytes):
                 self._end(child, Stopped(reason))
 
 

@@ -130,7 +130,9 @@ class SubprocessChild(Child):
 
     def _read(self, timeout: float) -> bytes:
         if time.monotonic() >= self._next_look:
-            if reason := self._quota.exceeded(self._processes(), self._folder, LIBRARY_BYTES):
+            if reason := self._quota.exceeded(
+                self._processes(), self._folder, LIBRARY_BYTES, self.spare_bytes
+            ):
                 raise Stopped(reason)
             self._next_look = time.monotonic() + LOOK_SECONDS
         if self._channel_is_open:

@@ -120,9 +120,9 @@ class Quota:
     disk_mb: int
 
     def exceeded(
-        self, processes: list[psutil.Process], scratch: Path, library_bytes: int
+        self, processes: list[psutil.Process], scratch: Path, library_bytes: int, spare_bytes: int = 0
     ) -> Literal["processes", "memory", "disk"] | None:
-        """`library_bytes` of each process's resident memory are free of charge."""
+        """`library_bytes` of each process's resident memory, and `spare_bytes` of disk, are free of charge."""
         tasks = memory = 0
         for process in processes:
             with suppress(psutil.Error):
@@ -132,10 +132,10 @@ class Quota:
             return "processes"
         if memory > self.memory_mb * 2**20:
             return "memory"
-        return "disk" if self._disk_is_exceeded(processes, scratch) else None
+        return "disk" if self._disk_is_exceeded(processes, scratch, spare_bytes) else None
 
-    def _disk_is_exceeded(self, processes: list[psutil.Process], scratch: Path) -> bool:
-        left = self.disk_mb * 2**20 - _unlinked_bytes(processes)
+    def _disk_is_exceeded(self, processes: list[psutil.Process], scratch: Path, spare_bytes: int) -> bool:
+        left = self.disk_mb * 2**20 + spare_bytes - _unlinked_bytes(processes)
         try:
             for size in _entry_sizes(scratch):
                 left -= max(size, ENTRY_BYTES)

@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from autograder.results import Message, Result, say
 from autograder.runner.stand_ins import DISPLAY_LIBRARIES
 from autograder.runner.statements import split
 from autograder.sandbox import Launcher
+from autograder.selfcheck.data import as_on_disk, own_files
 from autograder.selfcheck.release import Release, refusal
 from autograder.submissions.archive import is_litter
 from autograder.submissions.choosing import NothingToGradeError, choose_program
@@ -25,7 +27,7 @@ def check_file(
     release: Release, file: Path | None, launcher: Launcher, only: Collection[str] | None = None
 ) -> Result:
     """Without a file, it takes the one in the released folder that has been worked on."""
-    checks = release.checks
+    checks, on_files = as_on_disk(release)
     submission = _submission(release, file)
     try:
         program = choose_program(submission.files, checks.handout)
@@ -34,10 +36,14 @@ def check_file(
         status = "review" if submission.refusal else nothing.status
         result, student = unjudged(checks, submission, status, reason, only), submission.student
     else:
-        advice = list(_advice_on_imports(program, checks.libraries))
+        advice = list(_advice_on_imports(program, checks))
+        code = "\n".join([*(cell.source for cell in program.cells), *program.helpers.values()])
+        if own := own_files(release, code.encode()):
+            advice.append(say("data-hand-in-too", "hint", files=", ".join(list(own)[:5])))
+            submission = replace(submission, files={**submission.files, **own})
         _warm_up_meanwhile(checks, program, only)
         result, student = grade(checks, submission, launcher, only), Path(program.file).stem
-    result = result.model_copy(update={"student": student, "notes": [*result.notes, *advice]})
+    result = result.model_copy(update={"student": student, "notes": [*on_files, *result.notes, *advice]})
     return localise(result, release.language)
 
 
@@ -115,10 +121,11 @@ def _imported(cells: list[Cell], helpers: Mapping[str, str]) -> set[str]:
     return found
 
 
-def _advice_on_imports(program: Program, libraries: list[str]) -> Iterator[Message]:
+def _advice_on_imports(program: Program, checks: Checks) -> Iterator[Message]:
     """What would make this computer and the grader's differ."""
-    provided = list(dict.fromkeys(library.partition(".")[0] for library in libraries))
-    everywhere = {"autograder", *DISPLAY_LIBRARIES, *sys.stdlib_module_names}
+    provided = list(dict.fromkeys(library.partition(".")[0] for library in checks.libraries))
+    given = {file.path.partition("/")[0].removesuffix(".py") for file in checks.files}
+    everywhere = {"autograder", *given, *DISPLAY_LIBRARIES, *sys.stdlib_module_names}
     for name in sorted(_imported(program.cells, program.helpers)):
         if name in program.helpers:
             yield say("check-helper", "hint", file=f"{name}.py")

@@ -94,7 +94,7 @@ def differences_when_saved(
     own = [s for s in saved if name in s.binds and _is_attempt(s, expects)]
     if not any(_is_same(statement, run[-1]) for statement in own):
         return
-    if not _is_same(own[-1], run[-1]):
+    if not _is_same(own[-1], run[-1]) and not answers.recogniser(expects).is_value:
         yield say("check-saved-later", "hint", name=name, cell=str(own[-1].cell))
     # IPython takes `exit` and `quit` out of the builtins, but grading has them.
     defined = {"display", "exit", "quit", *vars(builtins)}.union(*(statement.binds for statement in saved))

@@ -13,6 +13,7 @@ from autograder.report.html import environment
 from autograder.results import say
 from autograder.selfcheck import terminal
 from autograder.selfcheck.cell_errors import running_shell
+from autograder.selfcheck.data import as_on_disk
 from autograder.selfcheck.history import notebook_path
 from autograder.selfcheck.live import check_live
 from autograder.selfcheck.release import open_release, refusal
@@ -37,6 +38,8 @@ def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str |
         report_to_nbgrader(release, name)
         return
     result = check_live(release.checks, name, namespace)
+    if result.status != "passed":
+        result = result.model_copy(update={"details": [*as_on_disk(release)[1], *result.details]})
     text = terminal.exercise_text(result, release.language)
     if running_shell() is None:
         terminal.echo(text)

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from autograder.results import Message, Status, say
 from autograder.runner.statements import Statement
+from autograder.submissions.given import changed_modules, own_data, without_given
 from autograder.submissions.model import DATA_SUFFIXES, SUFFIXES, is_archive
 from autograder.submissions.modules import module_names, with_helpers
 from autograder.submissions.reading import Handout, Program, UnreadableError, attempts_in, read_program
@@ -43,6 +44,17 @@ def choose_programs(files: Mapping[str, bytes], handout: Handout) -> list[Progra
 
     Where two name the same exercise, the later one counts only if the earlier turns out to have no such answer.
     """
+    own = without_given(files, handout.files)
+    changed = [
+        say("data-module-changed", "hint", file=path) for path in changed_modules(files, handout.files)
+    ]
+    return [
+        replace(program, data=own_data(files, program.file, handout.files), notes=[*program.notes, *changed])
+        for program in _chosen(own, handout)
+    ]
+
+
+def _chosen(files: Mapping[str, bytes], handout: Handout) -> list[Program]:
     programs, answers = _read_all(files, handout), handout.answers
     scripts = {program.file: program.cells[0].source for program in programs if _is_script(program)}
     others = sorted(name for name in files if not name.lower().endswith(SUFFIXES))

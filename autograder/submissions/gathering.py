@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -15,6 +16,9 @@ MAX_FILES = 2000
 """In one hand-in, litter aside."""
 MAX_ZIP_MB = 200
 """Of the zip files within one submission, together."""
+MAX_DATA_MB = 5
+"""Of one data file of the student's own. All of them share `limits.submission_mb` with the code."""
+_NEVER_OPENED = (".pdf", ".html", ".docx", ".odt", ".whl", "checks.json")
 _ZIP_DEPTH = 2
 _ADDED_SUFFIX = re.compile(r"(?i)(?:(?<=\.py)|(?<=\.ipynb))\.(?:txt|json)$")
 """As Notepad or a browser's "Save as" appends one."""
@@ -86,15 +90,28 @@ def _read(entries: list[Entry], limits: Limits) -> dict[str, bytes]:
             raise _RefusedError(say("folder-link", "bad", file=entry.name))
     if sum(entry.size for entry in code) > limits.submission_mb * 2**20:
         raise _RefusedError(say("folder-too-large", "bad", limit=limits.submission_mb))
+    data = small_data(entries, limits.submission_mb * 2**20 - sum(entry.size for entry in code))
     files: dict[str, bytes] = {}
     for entry in entries:
         if entry.kind == "file":
-            content, path = entry.read() if entry.is_code else b"", PurePosixPath(entry.name)
+            content, path = entry.read() if entry.is_code else data.get(entry, b""), PurePosixPath(entry.name)
             name, copy = entry.name, 1
             while files.setdefault(name, content) != content:
                 copy += 1
                 name = str(path.with_stem(f"{path.stem} ({copy})"))
     return files
+
+
+def small_data(entries: list[Entry], bytes_left: int) -> dict[Entry, bytes]:
+    """The content of the files that code may open, smallest first, as far as there is room."""
+    found = {}
+    for entry in sorted(entries, key=lambda entry: (entry.size, entry.path)):
+        is_data = entry.kind == "file" and not (entry.is_code or entry.name.lower().endswith(_NEVER_OPENED))
+        if is_data and entry.size <= min(bytes_left, MAX_DATA_MB * 2**20):
+            with suppress(OSError):
+                found[entry] = entry.read()
+                bytes_left -= entry.size
+    return found
 
 
 def _with_module_names(files: dict[str, bytes]) -> dict[str, bytes]:
@@ -108,7 +125,8 @@ def _with_module_names(files: dict[str, bytes]) -> dict[str, bytes]:
     candidates = {name: path for name, path in candidates.items() if name != str(path)}
     if not candidates:
         return files
-    lines = re.findall(rb"(?:from|import) [\w., ]+", b"\n".join(files.values()))
+    code = (content for name, content in files.items() if name.lower().endswith(SUFFIXES))
+    lines = re.findall(rb"(?:from|import) [\w., ]+", b"\n".join(code))
     imported = set(re.findall(rb"\w+", b" ".join(lines)))
     restored = {name: str(path) for name, path in candidates.items() if path.stem.encode() in imported}
     return {restored.get(name, name): content for name, content in files.items()}

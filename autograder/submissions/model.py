@@ -27,7 +27,7 @@ def is_archive(name: str) -> bool:
 class Submission:
     student: str
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Content by relative POSIX path. Only scripts and notebooks are graded; other files may be empty."""
+    """Content by relative POSIX path. A document, or a data file that is too large to read, is empty."""
     name: str = ""
     """For people to read, where `student` is an id."""
     submitted_at: datetime | None = None
@@ -37,7 +37,16 @@ class Submission:
     @cached_property
     def digest(self) -> str:
         """Equal for hand-ins with the same files, whoever sent them and when."""
-        parts = [(path, hashlib.sha256(data).hexdigest()) for path, data in sorted(self.files.items())]
+        return self._digest(self.files)
+
+    @property
+    def code_digest(self) -> str:
+        """As `digest`, but of the other files than code only the names count."""
+        files = self.files.items()
+        return self._digest({path: data if path.lower().endswith(SUFFIXES) else b"" for path, data in files})
+
+    def _digest(self, files: Mapping[str, bytes]) -> str:
+        parts = [(path, hashlib.sha256(data).hexdigest()) for path, data in sorted(files.items())]
         return hashlib.sha256(ascii((parts, self.refusal)).encode()).hexdigest()
 
 

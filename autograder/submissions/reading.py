@@ -2,14 +2,16 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import decode_source
 
 from autograder.results import Message, say
 from autograder.runner.statements import Statement, split
 from autograder.submissions import prose
+from autograder.submissions.given import GivenFile
 from autograder.submissions.notebooks import NotebookCell, plain_text, read_cells
+from autograder.submissions.places import Places, places_in
 
 MAX_CODE_CHARACTERS = 500_000
 _DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.MULTILINE)
@@ -33,6 +35,7 @@ class Cell:
     """It is no code cell, so its answers yield to those in code cells."""
     scaffolds: tuple[str, ...] = ()
     """The sheet's stubs with given code in them, as far as this cell may hold one."""
+    places: Places = ()
 
     def statements(self) -> list[Statement]:
         return split(self.source, self.number, self.scaffolds)
@@ -53,6 +56,8 @@ class Program:
     """The scripts that its `%%writefile` cells make, by their path from its folder."""
     package: str = ""
     """From which its relative imports start."""
+    data: dict[str, bytes] = field(default_factory=dict)
+    """The student's other files, by the path under which it opens them. Empty where one was too large to read."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,7 @@ class Handout:
     """By answer, each stub that holds given code."""
     text_slots: Mapping[str, prose.TextSlot] = field(default_factory=dict)
     """By answer, where it is free text."""
+    files: Sequence[GivenFile] = ()
 
     def cell(self, number: int | None, source: str) -> Cell:
         return Cell(
@@ -117,9 +123,9 @@ def _script(file: str, text: str, handout: Handout) -> Program:
 
     text = _EXPORTED_MAGIC.sub(restored, text)
     in_comments = _as_assignments(prose.in_comments(text, handout.text_slots), [handout.cell(None, text)])
-    return Program(
-        file, [handout.cell(None, "\n".join([text, *in_comments]))], written=_written_files(magics)
-    )
+    cell = handout.cell(None, "\n".join([text, *in_comments]))
+    cell = replace(cell, places=places_in(text, handout.answers))
+    return Program(file, [cell], written=_written_files(magics))
 
 
 def _notebook(file: str, cells: list[NotebookCell], handout: Handout) -> Program:
@@ -136,12 +142,22 @@ def _notebook(file: str, cells: list[NotebookCell], handout: Handout) -> Program
     _check_size(file, sum(len(cell.source) for cell in code + others))
     retyped = _retyped_answers(others, code, answers) if others else []
     notes = [say("file-retyped-cell", "hint", cell=cell.number or 0) for cell in retyped]
-    code = sorted(code + retyped, key=lambda cell: cell.number or 0)
+    code = _with_places(sorted(code + retyped, key=lambda cell: cell.number or 0), cells, answers)
     ids = {cell.id for cell in cells if isinstance(cell.id, str) and cell.cell_type == "code"}
     if ids & {answer_cell_id(name) for name in answers}:
         code = [Cell(0, source) for cell_id, source in setup.items() if cell_id not in ids] + code
     code += [Cell(0, source) for source in _as_assignments(texts, code)]
     return Program(file, code, notes=notes, written=_written_files(cell.source for cell in code))
+
+
+def _with_places(code: list[Cell], cells: list[NotebookCell], answers: Collection[str]) -> list[Cell]:
+    """Each cell belongs to the exercise whose heading or answer cell is the last one up to it."""
+    by_id, place, places = {answer_cell_id(name): name for name in answers}, "", {}
+    for number, cell in enumerate(cells, 1):
+        if cell.cell_type != "code" and (headings := places_in(cell.text, answers)):
+            place = headings[-1][1]
+        place = places[number] = by_id.get(str(cell.id), place)
+    return [replace(cell, places=((0, places[cell.number or 0]),)) for cell in code]
 
 
 def _as_assignments(texts: Mapping[str, str], code: list[Cell]) -> list[str]:

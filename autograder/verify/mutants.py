@@ -62,11 +62,16 @@ def own_part(source: str, others: Collection[str]) -> tuple[str, str]:
         return roots
 
     given = needed_by([by_name[name] for name in others if name in by_name])
-    given += [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]
+    given += [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom) or _is_path(node)]
     own = [node for node in statements if node not in given or node is statements[-1]]
     return "\n".join(ast.unparse(node) for node in statements if node not in own), "\n".join(
         map(ast.unparse, own)
     )
+
+
+def _is_path(node: ast.stmt) -> bool:
+    """As the path of a data file is written in a sample."""
+    return isinstance(node, ast.Assign) and ast.unparse(node.value).startswith("Path(")
 
 
 def mutate(source: str) -> list[str]:

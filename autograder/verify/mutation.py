@@ -100,6 +100,17 @@ def _findings(exercise: CodeExercise, original: str, results: dict[str, Exercise
             "\n".join(line[1:].strip() for line in _changed(original, mutant) if line[0] == sign)
             for sign in "-+"
         )
+        if exercise.is_value:
+            advice = (
+                "A student who writes this gets the points. If they should not, change the data or the tolerance. "
+                f'If they should: {exercise.id}.equivalent_mutant({old!r}, {new!r}, reason="...")'
+            )
+            yield Finding(
+                "warning",
+                f"{exercise.id}: a mutant gives the same value.",
+                f"{_diff(original, mutant)}\n{advice}",
+            )
+            continue
         advice = (
             "If it is wrong, add a case that it fails. If it is right, say why:\n"
             f'{exercise.id}.equivalent_mutant({old!r}, {new!r}, reason="...")'

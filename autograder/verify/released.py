@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,8 @@ class Release:
         self._on_disk = {path: path.read_bytes() for path in paths}
         self._stale = release.stale_files(course, name)
         self._built = self._on_disk | self._stale
-        self.checks = Checks.model_validate(wire.loads(self._built[self._folder / CHECKS_NAME]))
+        content = wire.loads(self._built[self._folder / CHECKS_NAME])
+        self.checks = Checks.model_validate(content | {"folder": str(course.root / "reference" / name)})
         """The public checks, as `build` writes them now."""
 
     def check_stubs(self, checks: Checks, launcher: Launcher) -> Step:
@@ -57,11 +59,12 @@ class Release:
         ]
         if not self._on_disk:
             findings = [Finding("warning", "It has not been built yet. Run: autograder build")]
-        hidden = list(self._hidden_cases(checks))
+        hidden, hidden_files = list(self._hidden_cases(checks)), list(_hidden_files(assignment))
         for path, content in dict.fromkeys([*self._on_disk.items(), *self._stale.items()]):
             text = _squeezed(_words_in(content))
             leaks = [f"a hidden case of {name}" for name, case in hidden if case in content]
             leaks += [f"the solution of {own.id}" for own in assignment.exercises if _holds_code(text, own)]
+            leaks += [f"the hidden file {file.name}" for file in hidden_files if file.is_in(content)]
             if self._course.config.secret_seed.encode() in content:
                 leaks.append("the secret seed")
             findings += [Finding("fault", f"{self._shown(path)} holds {leak}.") for leak in leaks]
@@ -70,7 +73,7 @@ class Release:
                 for own in assignment.exercises
                 if _holds_written_answer(text, own)
             ]
-        summary = f"{counted(len(self._built), 'file')} searched for solutions, hidden cases and the seed"
+        summary = f"{counted(len(self._built), 'file')} searched for solutions, hidden cases and files, and the seed"
         return Step("Release", summary, list(dict.fromkeys(findings)))
 
     def _hidden_cases(self, checks: Checks) -> Iterator[tuple[str, bytes]]:
@@ -86,6 +89,26 @@ class Release:
 
     def _shown(self, path: Path) -> str:
         return path.relative_to(self._course.root).as_posix()
+
+
+@dataclass(frozen=True)
+class _HiddenFile:
+    name: str
+    content: bytes
+
+    def is_in(self, released: bytes) -> bool:
+        """Whole, or most of its lines in any order, as where the test rows were left in the training data."""
+        if released == self.content or (
+            len(self.content) >= _TELLING_CASE_BYTES and self.content in released
+        ):
+            return True
+        lines = {line for line in self.content.splitlines()[1:] if len(line) >= _TELLING_CHARACTERS}
+        found = lines.intersection(released.splitlines())
+        return bool(lines) and len(found) >= _SHARE_THAT_GIVES_AWAY * len(lines)
+
+
+def _hidden_files(assignment: Assignment) -> Iterator[_HiddenFile]:
+    return (_HiddenFile(name, (assignment.folder / name).read_bytes()) for name in assignment.data.hidden)
 
 
 def _words_in(content: bytes) -> str:
@@ -116,11 +139,19 @@ def _holds_code(text: str, exercise: Exercise) -> bool:
     given = set(_pieces(ast.parse(exercise.stub("en")).body[-1]))
     for sample in exercise.samples():
         if sample.role != "mistake":
-            pieces = [piece for piece in _pieces(ast.parse(sample.source).body[-1]) if piece not in given]
+            pieces = [piece for piece in _pieces(_answer_in(sample.source)) if piece not in given]
             found = sum(len(piece) for piece in pieces if piece in text)
             if found >= max(_SHARE_THAT_GIVES_AWAY * sum(map(len, pieces)), len("return") + 3):
                 return True
     return False
+
+
+def _answer_in(source: str) -> ast.stmt:
+    """It stands last. Where that only calls the function above it, it is that function."""
+    match statements := ast.parse(source).body:
+        case [*_, ast.FunctionDef() as function, ast.Assign(value=ast.Call(func=ast.Name(id=name), args=[]))]:
+            return function if function.name == name else statements[-1]
+    return statements[-1]
 
 
 def _pieces(answer: ast.stmt) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import shutil
 import threading
 import time
 import uuid
@@ -9,12 +10,15 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Future, InvalidStateError, wait
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import distributed
 
 from autograder import __version__
 from autograder.errors import UsageError
+from autograder.files import write_atomically
 from autograder.workers.executor import SLOW_JOBS_PER_SLOT, Executor, Job, Setup
 from autograder.workers.local import LocalExecutor
 
@@ -31,6 +35,9 @@ class ClusterExecutor(Executor):
             raise UsageError(f"No Dask scheduler answers at {address}: {error}") from error
         self._tasks: dict[Future[Any], distributed.Future] = {}
         self._closed = False
+        self._shipped: dict[str, str] = {}
+        """By the digest of checks, the name under which the workers hold their data files."""
+        self._shipping = threading.Lock()
         self._threads, self._counted_at = 0, -math.inf
 
     @property
@@ -55,9 +62,9 @@ class ClusterExecutor(Executor):
         if self._closed:
             raise RuntimeError("The executor is closed.")
         future: Future[Any] = Future()
-        # As bytes, so that only a worker unpickles them, and only after it has checked its version.
-        arguments = (__version__, self._setup, pickle.dumps(job))
         try:
+            # As bytes, so that only a worker unpickles them, and only after it has checked its version.
+            arguments = (__version__, self._setup, pickle.dumps(job), self._ship_data(job))
             task = self._client.submit(_grade_here, *arguments, key=f"grade-{uuid.uuid4().hex}")
         except Exception as error:
             future.set_exception(self._failure(error))
@@ -65,6 +72,18 @@ class ClusterExecutor(Executor):
         self._tasks[future] = task
         task.add_done_callback(lambda task: self._collect(task, job, future))
         return future
+
+    def _ship_data(self, job: Job | None) -> str | None:
+        """Sends the data files once, to every worker that there is or will be. Returns their folder's name."""
+        if job is None or not (checks := job.checks).files:
+            return None
+        with self._shipping:
+            if checks.digest not in self._shipped:
+                files = {file.path: Path(checks.folder, file.path).read_bytes() for file in checks.files}
+                plugin = _DataFiles(files)
+                self._client.register_plugin(plugin)
+                self._shipped[checks.digest] = plugin.name
+            return self._shipped[checks.digest]
 
     def _collect(self, task: distributed.Future, job: Job | None, future: Future[Any]) -> None:
         with suppress(InvalidStateError):
@@ -92,7 +111,23 @@ class ClusterExecutor(Executor):
         for future in list(self._tasks):
             if future.cancel():
                 future.set_running_or_notify_cancel()
+        with suppress(Exception):  # the scheduler may be gone
+            while self._shipped and self._client.status == "running":
+                self._client.unregister_worker_plugin(self._shipped.popitem()[1])
         self._client.close()
+
+
+class _DataFiles(distributed.WorkerPlugin):
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self.name, self._files = f"sigmagrade-data-{uuid.uuid4().hex}", files
+
+    def setup(self, worker: Any) -> None:
+        for path, content in self._files.items():
+            write_atomically(Path(worker.local_directory, self.name, path), content)
+        self._files = {}
+
+    def teardown(self, worker: Any) -> None:
+        shutil.rmtree(Path(worker.local_directory, self.name), ignore_errors=True)
 
 
 _executors: dict[bytes, LocalExecutor] = {}
@@ -116,7 +151,7 @@ def _local_executor(setup: bytes, threads: int) -> Iterator[LocalExecutor]:
             _users[setup] -= 1
 
 
-def _grade_here(version: str, setup: bytes, job: bytes) -> bytes:
+def _grade_here(version: str, setup: bytes, job: bytes, data: str | None) -> bytes:
     worker = distributed.get_worker()
     try:
         if version != __version__:
@@ -126,6 +161,9 @@ def _grade_here(version: str, setup: bytes, job: bytes) -> bytes:
             task: Job | None = pickle.loads(job)
             if task is None:
                 return pickle.dumps(None)
+            if data:
+                folder = str(Path(worker.local_directory, data).absolute())
+                task = replace(task, checks=task.checks.model_copy(update={"folder": folder}))
             future = executor._start(task)
             if not wait([future], executor.slow_seconds).done and _users[setup] < executor.capacity:
                 distributed.secede()

@@ -44,7 +44,7 @@ class Worker:
     def __init__(self, requests: IO[bytes], replies: IO[bytes], known: dict[str, str]) -> None:
         self._requests, self._replies = requests, replies
         self._known = known
-        """The digest of the checks that the process holds, by assignment."""
+        """The digest and folder of the checks that the process holds, by assignment."""
 
     def _ask(self, *request: Any) -> Any:
         data = pickle.dumps(request)
@@ -59,9 +59,9 @@ class Worker:
         return reply
 
     def learn(self, checks: Checks) -> None:
-        if self._known.get(checks.assignment) != checks.digest:
+        if self._known.get(checks.assignment) != checks.digest + checks.folder:
             self._ask("learn", checks)
-            self._known[checks.assignment] = checks.digest
+            self._known[checks.assignment] = checks.digest + checks.folder
 
     def run(self, job: Job) -> Any:
         self.learn(job.checks)

@@ -14,7 +14,8 @@ class Sheet:
     def __init__(self, folder, launcher, *parts, **options):
         self.course = make_course(folder, *parts, **options)
         # By way of the stored form, as on Gradescope.
-        self.checks = Checks.model_validate(wire.loads(dump_checks(self.course.checks("sheet"))))
+        checks = self.course.checks("sheet")
+        self.checks = Checks.model_validate(wire.loads(dump_checks(checks)) | {"folder": checks.folder})
         self.launcher = launcher
 
     def grade(self, name, *sources):

@@ -16,7 +16,7 @@ from autograder.engine import unjudged
 from autograder.engine.released import CHECKS_NAME, dump_checks
 from autograder.errors import UsageError
 from autograder.files import write_atomically
-from autograder.lms.gradescope.model import SETTINGS, UNFINISHED, Settings, Visibility, results_json
+from autograder.lms.gradescope.model import DATA, SETTINGS, UNFINISHED, Settings, Visibility, results_json
 from autograder.results import Language, say
 from autograder.submissions.model import Submission
 
@@ -50,6 +50,7 @@ def build_autograder(
             "python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n".encode(),
             "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
             CHECKS_NAME: dump_checks(checks),
+            **{f"{DATA}/{file.path}": Path(checks.folder, file.path).read_bytes() for file in checks.files},
             SETTINGS: settings.model_dump_json(indent=1).encode(),
             UNFINISHED: results_json(unfinished, settings),
         }

@@ -8,6 +8,7 @@ from autograder.lms import wording
 from autograder.report.text import localise, message_text
 from autograder.results import NEEDS_A_PERSON, Data, ExerciseResult, Result, say
 
+DATA = "data"
 SETTINGS = "settings.json"
 UNFINISHED = "unfinished.json"
 

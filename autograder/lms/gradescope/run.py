@@ -10,7 +10,7 @@ from autograder.engine import Checks, grade
 from autograder.engine.released import CHECKS_NAME, read_checks
 from autograder.errors import UsageError
 from autograder.files import write_atomically
-from autograder.lms.gradescope.model import SETTINGS, Settings, results_json
+from autograder.lms.gradescope.model import DATA, SETTINGS, Settings, results_json
 from autograder.policy.decisions import StudentDecisions, decide
 from autograder.results import Data
 from autograder.sandbox import Launcher, open_launcher, sandbox_problem
@@ -56,6 +56,7 @@ def _launcher(root: Path, checks: Checks) -> Launcher:
 def grade_submission(root: Path) -> None:
     settings = Settings.model_validate_json((root / "source" / SETTINGS).read_bytes())
     checks = read_checks(root / "source" / CHECKS_NAME)
+    checks = checks.model_copy(update={"folder": str(root / "source" / DATA)})
     with _launcher(root, checks) as launcher:
         submission = read_submission(Submission("student"), walk(root / "submission"), checks.limits)
         launcher.wait_until_ready()

@@ -41,7 +41,7 @@ def test_both_layouts_and_their_litter(tmp_path):
     write(tmp_path, {"ada/a.py": "1", "ada/deep/b.ipynb": "2", "ada/data.csv": "3", "bob.v2.py": "4"})
     (tmp_path / "empty").mkdir()
     assert {student: s.files for student, s in read(tmp_path, ignore=tmp_path / "out").items()} == {
-        "ada": {"a.py": b"1", "deep/b.ipynb": b"2", "data.csv": b""},
+        "ada": {"a.py": b"1", "deep/b.ipynb": b"2", "data.csv": b"3"},
         "bob.v2": {"bob.v2.py": b"4"},
         "empty": {},
     }
@@ -64,7 +64,7 @@ def test_a_zip_is_opened_and_an_appended_suffix_is_dropped(tmp_path):
     assert {name: content for name, content in found["ada"].files.items() if content} == {
         "work.zip/a.py": b"1"
     }
-    assert found["bob"].files == {"a.py": b"2", "b.ipynb": b"3", "notes.txt": b""}
+    assert found["bob"].files == {"a.py": b"2", "b.ipynb": b"3", "notes.txt": b"4"}
     assert found["cy"].files == {"work.7z": b""}
 
 

@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 
 .PHONY: demo test lint
 
-# PyTorch comes first and pinned, so that the range in pyproject.toml does not pull in a newer build.
+# The demo and the tests use PyTorch. It comes first and pinned, so that the range in pyproject.toml does not pull in a newer build.
 $(INSTALLED): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet torch==2.13.0

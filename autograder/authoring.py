@@ -11,6 +11,7 @@ from autograder.kinds.function.declare import exercise
 from autograder.kinds.manual.declare import manual
 from autograder.kinds.module.declare import module
 from autograder.kinds.plot.declare import plot
+from autograder.kinds.prediction.declare import predictions, predictor
 from autograder.kinds.proof.declare import proof
 from autograder.kinds.training.declare import training
 from autograder.kinds.variable.declare import variable
@@ -27,6 +28,8 @@ __all__ = [
     "manual",
     "module",
     "plot",
+    "predictions",
+    "predictor",
     "proof",
     "prose",
     "training",

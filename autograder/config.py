@@ -14,6 +14,8 @@ CONFIG_NAME = "grading_config.yml"
 EXAMPLE_SEED = "published-example-seed"
 """The seed of the course in this project's repository. Anyone can derive its hidden cases."""
 
+OPTIONAL_LIBRARIES = ("pandas", "torch")
+
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 
 
@@ -43,6 +45,8 @@ class Limits(Settings):
 class AssignmentSettings(Settings):
     points: dict[str, Points] = {}
     """Replaces the author's points for the exercises that it names."""
+    self_contained: bool = False
+    """The released notebook carries the checks, the data and the self-check in its first code cell."""
     attempts: int | None = Field(default=None, ge=1)
     counts: Literal["best", "last"] = "best"
     deadline: Moment | None = None
@@ -54,7 +58,8 @@ class Config(Settings):
     version: Literal[1] = 1
     language: Language = "en"
     secret_seed: str = Field(min_length=8, coerce_numbers_to_str=True)
-    libraries: list[Annotated[str, AfterValidator(_importable_name)]] = ["numpy", "sympy", "torch"]
+    libraries: list[Annotated[str, AfterValidator(_importable_name)]] = ["numpy", "sympy"]
+    """Unless it is given, those of `OPTIONAL_LIBRARIES` that the assignments import come on top."""
     limits: Limits = Limits()
     timezone: ZoneInfo | None = None
     late_policy: LatePolicy = LatePolicy()

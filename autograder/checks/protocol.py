@@ -114,6 +114,11 @@ class Spec(Data):
     def guidance(self) -> Guidance:
         return Guidance()
 
+    @property
+    def answer_file(self) -> str | None:
+        """The name of a file that is the answer. No code runs then: the one observation's value is its bytes."""
+        return None
+
     def all_cases(self) -> Sequence[Case]:
         return [Case()]
 

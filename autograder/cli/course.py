@@ -23,6 +23,8 @@ def init(folder: Path) -> None:
     click.echo(
         f"  autograder grade starter submissions --out out{' --no-sandbox' if sandbox_problem() else ''}"
     )
+    click.echo(f"\nThen edit {Path('reference', 'starter', 'exercises.py')}, and test your checks:\n")
+    click.echo(f"  autograder verify{' --no-sandbox' if sandbox_problem() else ''}")
 
 
 @click.command()

@@ -161,8 +161,8 @@ def load_assignment(folder: Path) -> Assignment:
     _bind_values(
         assignment, [module for name, module in sys.modules.items() if name.startswith(package.name)]
     )
-    if "torch" in sys.modules:
-        sys.modules["torch"].set_num_threads(1)  # a process that has used a second thread cannot be forked
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)  # a process that has used a second thread cannot be forked
     return assignment
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from autograder.config import CONFIG_NAME, EXAMPLE_SEED, Config
 from autograder.course.environment import environment_digest
+from autograder.course.libraries import optional_libraries
 from autograder.course.settings import read_config, suggestion
 from autograder.errors import UsageError
 from autograder.runner.eager import defer_compiler
@@ -34,7 +35,11 @@ class Course:
                 f"There is no {CONFIG_NAME} in {places[0]}{'' if folder else ' or above'}. "
                 "Name a course with --course DIR, or make one with: autograder init DIR"
             )
-        course = cls(root, read_config(root / CONFIG_NAME))
+        config = read_config(root / CONFIG_NAME)
+        if "libraries" not in config.model_fields_set:
+            used = optional_libraries(root.glob("reference/[!_.]*/*.py"))
+            config = config.model_copy(update={"libraries": [*config.libraries, *used]})
+        course = cls(root, config)
         for name in course.config.assignments.keys() - set(course.names()):
             raise UsageError(
                 f"{root / CONFIG_NAME}: assignments.{name}: there is no such folder under reference/. "

@@ -7,7 +7,9 @@ import numpy as np
 
 from autograder import __version__
 from autograder.course import sheet
+from autograder.course.bundle import bundle_cell
 from autograder.course.course import Course
+from autograder.course.libraries import optional_libraries
 from autograder.course.solutions import require_solutions_to_pass
 from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.released import CHECKS_NAME, as_plain_data, dump_checks
@@ -19,12 +21,17 @@ from autograder.values.compare import matches
 def release_files(course: Course, name: str) -> dict[str, bytes]:
     assignment = course.assignment(name)
     cells = sheet.sheet_cells(assignment, course.config)
-    return {
-        f"{name}.ipynb": sheet.notebook(cells).encode(),
-        f"{name}.py": sheet.script(cells).encode(),
+    files = {
         CHECKS_NAME: dump_checks(assignment.freeze(course.config, secret=None)),
         **{file: (assignment.folder / file).read_bytes() for file in assignment.data.released},
     }
+    script = sheet.script(cells)
+    if course.config.settings_for(name).self_contained:
+        first_code = next(at for at, cell in enumerate(cells) if cell.role != "text")
+        cells.insert(
+            first_code, bundle_cell(files, optional_libraries(assignment.folder.glob("*.py")), course.config)
+        )
+    return {f"{name}.ipynb": sheet.notebook(cells).encode(), f"{name}.py": script.encode(), **files}
 
 
 def stale_files(course: Course, name: str) -> dict[Path, bytes]:

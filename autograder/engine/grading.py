@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import partial
 from importlib import import_module
 
+from autograder.engine.answer_files import with_answer_files
 from autograder.engine.assessing import OUR_FAULT, exercise_result
 from autograder.engine.checks import Checks
 from autograder.engine.doubts import assess_beyond_doubt
@@ -28,6 +29,16 @@ def grade(
     if submission.refusal:
         return unjudged(checks, submission, "review", submission.refusal, only)
     try:
+        return with_answer_files(checks, submission.files, _grade_code(checks, submission, launcher, only))
+    except Exception:
+        log.exception("Grading %r failed", submission.student)
+        return unjudged(checks, submission, "grader_error", OUR_FAULT, only)
+
+
+def _grade_code(
+    checks: Checks, submission: Submission, launcher: Launcher, only: Collection[str] | None
+) -> Result:
+    try:
         names = [check.id for check in checks.exercises]
         programs = choose_programs(submission.files, checks.handout)
         asked = [name for name in names if only is None or name in only]
@@ -36,9 +47,6 @@ def grade(
         return assemble(checks, submission, exercises, notes, programs[0].file)
     except NothingToGradeError as nothing:
         return unjudged(checks, submission, nothing.status, nothing.message, only)
-    except Exception:
-        log.exception("Grading %r failed", submission.student)
-        return unjudged(checks, submission, "grader_error", OUR_FAULT, only)
 
 
 def _assess_program(

@@ -153,7 +153,9 @@ class Session:
             "given": given,
             "assuming": self._assuming,
             "data": self._program.data,
-            "expected": {check.id: check.expects for check in self._checks.exercises},
+            "expected": {
+                check.id: check.expects for check in self._checks.exercises if not check.spec.answer_file
+            },
             "seconds": limits.cpu_seconds,
             "output_limit": limits.output_kb * 1024,
             "stopped": [[index, stop.model_dump()] for index, stop in self._stopped.items()],

@@ -44,6 +44,8 @@ class Sample:
     role: Literal["reference", "alternative", "mistake"]
     name: str
     source: str
+    file: bytes = b""
+    """Its content, where the answer is a file."""
 
 
 def number(name: str, value: float, *, above_zero: bool = False) -> float:

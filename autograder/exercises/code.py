@@ -65,6 +65,8 @@ class Equivalence:
 
 class CodeExercise(Exercise):
     kind: ClassVar[str]
+    has_mutants: ClassVar[bool] = True
+    """Whether `verify` expects a small change to make the solution wrong."""
 
     def __init__(
         self,

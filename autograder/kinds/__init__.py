@@ -15,6 +15,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     "manual": (),
     "module": ("torch",),
     "plot": ("matplotlib",),
+    "prediction": (),
     "proof": (),
     "training": ("torch",),
     "variable": (),

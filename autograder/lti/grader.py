@@ -11,6 +11,7 @@ from autograder.errors import UsageError
 from autograder.lti.models import Attempt, Grading
 from autograder.lti.site import catalogue
 from autograder.lti.standing import changing
+from autograder.lti.uploads import as_submission
 from autograder.policy.regrading import keep_earlier_results
 from autograder.results import Result, say
 from autograder.submissions.model import Submission
@@ -57,7 +58,7 @@ class GradingQueue:
         )
         for attempt in list(queued[: max(0, self.executor.capacity - len(self._running))]):
             student = attempt.student
-            submission = Submission(student.user_id, {attempt.filename: bytes(attempt.upload.content)})
+            submission = as_submission(student.user_id, attempt.filename, bytes(attempt.upload.content))
             self._running[
                 self.executor.submit(assignments[student.activity.assignment].checks, submission)
             ] = attempt

@@ -11,8 +11,10 @@ from autograder.lti.refusals import Refusal, printable
 from autograder.lti.site import catalogue, site
 from autograder.lti.standing import locked
 from autograder.policy.decisions import StudentDecisions, deadline_of
+from autograder.submissions.archive import Entry
 from autograder.submissions.choosing import NothingToGradeError, choose_program
-from autograder.submissions.model import SUFFIXES
+from autograder.submissions.gathering import read_submission
+from autograder.submissions.model import SUFFIXES, Submission
 from autograder.submissions.reading import Handout
 
 _MINUTE = timedelta(minutes=1)
@@ -65,6 +67,14 @@ def hand_in(student: Student, name: str, content: bytes, now: datetime) -> tuple
     return attempt, True
 
 
+def as_submission(student: str, name: str, content: bytes) -> Submission:
+    """A zip stands for the files in it."""
+    if not name.lower().endswith(".zip"):
+        return Submission(student, {name: content})
+    entry = Entry(("upload.zip",), "file", len(content), lambda: content)
+    return read_submission(Submission(student), [entry], catalogue().config.limits)
+
+
 def too_large() -> Refusal:
     return Refusal(413, "lti-too-large", limit=catalogue().config.limits.submission_mb)
 
@@ -74,14 +84,18 @@ def _checked_name(name: str, content: bytes, assignment: str) -> str:
     name = printable(name, 255)
     if len(content) > catalogue().upload_bytes:
         raise too_large()
-    if not name.lower().endswith(SUFFIXES):
+    if not name.lower().endswith((*SUFFIXES, ".zip")):
         raise Refusal(400, "lti-wrong-type", file=name)
     if not content.strip():
         raise Refusal(400, "lti-empty", file=name)
     if any(content in files.values() for files in catalogue().assignments[assignment].files.values()):
         raise Refusal(400, "lti-untouched", file=name)
+    if (submission := as_submission("", name, content)).refusal:
+        raise Refusal(400, submission.refusal)
     try:
-        choose_program({name: content}, Handout())
+        # Which of several files count depends on the sheet, and so does whether code is needed at all.
+        if name.lower().endswith(SUFFIXES):
+            choose_program(submission.files, Handout())
     except NothingToGradeError as unreadable:
         raise Refusal(400, unreadable.message) from None
     return name

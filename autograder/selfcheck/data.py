@@ -45,3 +45,13 @@ def own_files(release: Release, code: bytes) -> dict[str, bytes]:
     own = [entry for entry in entries if entry.name not in given]
     read = small_data(own, release.checks.limits.submission_mb * 2**20)
     return {entry.name: content for entry, content in read.items()}
+
+
+def answer_files(release: Release) -> dict[str, bytes]:
+    """Those files in the folder that are answers themselves."""
+    paths = (release.folder / name for check in release.checks.exercises if (name := check.spec.answer_file))
+    entries = [
+        Entry((path.name,), "file", path.stat().st_size, path.read_bytes) for path in paths if path.is_file()
+    ]
+    read = small_data(entries, release.checks.limits.submission_mb * 2**20)
+    return {entry.name: read.get(entry, b"") for entry in entries}

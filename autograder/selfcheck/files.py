@@ -10,12 +10,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from autograder.engine import Checks, grade, unjudged, warm_up
+from autograder.engine.answer_files import with_answer_files
 from autograder.report.text import localise
 from autograder.results import Message, Result, say
 from autograder.runner.stand_ins import DISPLAY_LIBRARIES
 from autograder.runner.statements import split
 from autograder.sandbox import Launcher
-from autograder.selfcheck.data import as_on_disk, own_files
+from autograder.selfcheck.data import answer_files, as_on_disk, own_files
 from autograder.selfcheck.release import Release, refusal
 from autograder.submissions.archive import is_litter
 from autograder.submissions.choosing import NothingToGradeError, choose_program
@@ -43,6 +44,7 @@ def check_file(
             submission = replace(submission, files={**submission.files, **own})
         _warm_up_meanwhile(checks, program, only)
         result, student = grade(checks, submission, launcher, only), Path(program.file).stem
+    result = with_answer_files(checks, answer_files(release), result)
     result = result.model_copy(update={"student": student, "notes": [*on_files, *result.notes, *advice]})
     return localise(result, release.language)
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import click
 
+from autograder.engine.answer_files import assess_file
 from autograder.engine.released import CHECKS_NAME
 from autograder.errors import UsageError
 from autograder.report.html import environment
 from autograder.results import say
 from autograder.selfcheck import terminal
 from autograder.selfcheck.cell_errors import running_shell
-from autograder.selfcheck.data import as_on_disk
+from autograder.selfcheck.data import answer_files, as_on_disk
 from autograder.selfcheck.history import notebook_path
 from autograder.selfcheck.live import check_live
 from autograder.selfcheck.release import open_release, refusal
@@ -37,7 +38,10 @@ def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str |
     if "NBGRADER_EXECUTION" in os.environ:
         report_to_nbgrader(release, name)
         return
-    result = check_live(release.checks, name, namespace)
+    if (asked := release.checks.exercises[release.exercises.index(name)]).spec.answer_file:
+        result = assess_file(release.checks, asked, answer_files(release))
+    else:
+        result = check_live(release.checks, name, namespace)
     if result.status != "passed":
         result = result.model_copy(update={"details": [*as_on_disk(release)[1], *result.details]})
     text = terminal.exercise_text(result, release.language)

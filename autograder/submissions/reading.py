@@ -9,6 +9,7 @@ from importlib.util import decode_source
 from autograder.results import Message, say
 from autograder.runner.statements import Statement, split
 from autograder.submissions import prose
+from autograder.submissions.bundles import without_bundle
 from autograder.submissions.given import GivenFile
 from autograder.submissions.notebooks import NotebookCell, plain_text, read_cells
 from autograder.submissions.places import Places, places_in
@@ -80,6 +81,7 @@ class Handout:
 
 
 def read_program(file: str, content: bytes, handout: Handout) -> Program:
+    content = without_bundle(content)
     cells = read_cells(content) if file.lower().endswith(".ipynb") or b'"nbformat"' in content else None
     if cells is not None:
         _check_size(file, sum(len(cell.text) for cell in cells if cell.cell_type == "code"))

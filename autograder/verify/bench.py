@@ -19,6 +19,7 @@ _MOST_THREADS = 8
 class Answer:
     exercise: str
     source: str
+    file: bytes = b""
 
 
 @dataclass
@@ -35,8 +36,11 @@ class _Bundle:
 
 
 def grade_answers(checks: Checks, answers: Sequence[Answer], launcher: Launcher) -> list[ExerciseResult]:
+    file_names = {check.id: check.spec.answer_file for check in checks.exercises}
+
     def graded(bundle: _Bundle) -> dict[int, ExerciseResult]:
-        submission = Submission("verify", {"answer.py": "\n\n".join(bundle.statements).encode()})
+        files = {name: answers[at].file for own, at in bundle.positions.items() if (name := file_names[own])}
+        submission = Submission("verify", {"answer.py": "\n\n".join(bundle.statements).encode(), **files})
         result = grade(checks, submission, launcher, only=list(bundle.positions))
         return {bundle.positions[exercise.id]: exercise for exercise in result.exercises}
 

@@ -33,7 +33,7 @@ def measure(
     sources = {exercise.id: exercise.samples()[0].source for exercise in assignment.exercises}
     usages = {}
     for check in checks.exercises:
-        if check.id in only and check.spec.is_code:
+        if check.id in only and check.spec.is_code and not check.spec.answer_file:
             indices = tuple(range(len(check.spec.all_cases())))
             program = choose_program({"answer.py": sources[check.id].encode()}, checks.handout)
             with Session(checks.model_copy(update={"digest": ""}), program, launcher) as session:

@@ -25,7 +25,11 @@ def check_mutants(
 ) -> Step:
     """Of the exercises in `usages`: those in code whose reference passes."""
     ids = {exercise.id for exercise in assignment.exercises}
-    exercises = [own for own in assignment.exercises if isinstance(own, CodeExercise) and own.id in usages]
+    exercises = [
+        own
+        for own in assignment.exercises
+        if isinstance(own, CodeExercise) and own.has_mutants and own.id in usages
+    ]
     parts = {own.id: own_part(own.samples()[0].source, ids - {own.id}) for own in exercises}
     given = {own.id: _given_lines(assignment, own) for own in exercises}
     mutants = [

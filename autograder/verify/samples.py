@@ -29,7 +29,7 @@ def check_samples(
     names: list[str] = []
     for name, checks in rounds:
         due = {
-            position: Answer(exercise.id, exercise.source_for_round(sample, len(names)))
+            position: Answer(exercise.id, exercise.source_for_round(sample, len(names)), sample.file)
             for position, (exercise, sample) in enumerate(samples)
             if len(names) < _SEEDLESS_ROUNDS or isinstance(exercise, CodeExercise)
         }
@@ -74,7 +74,7 @@ def _finding(
         what = "fails, but is not recognised. Its results must be the same in every run"
     where = f"On {name}" + (f" and {len(failures) - 1} more of {rounds} sets" if failures[1:] else "")
     feedback = "" if result.status == "passed" else details_text(result.details, "en")
-    answer = ast.unparse(ast.parse(sample.source).body[-1])
+    answer = "".join(map(ast.unparse, ast.parse(sample.source).body[-1:]))
     return Finding(
         "fault", f"{exercise.id}: {subject} {what}.", f"{answer}\n{where}:\n{feedback}".rstrip(":\n")
     )

@@ -5,8 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -41,7 +41,7 @@ def test_init_makes_a_course_that_grades_by_the_commands_that_it_prints(tmp_path
     # A fresh environment that has this copy and the dependencies, but not the checkout.
     call(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     (site,) = (tmp_path / "venv").glob("lib/*/site-packages")
-    for entry in [*target.iterdir(), *os.scandir(sysconfig.get_path("purelib"))]:
+    for entry in [*target.iterdir(), *os.scandir(Path(pytest.__file__).parent.parent)]:
         if not (entry.name.endswith(".pth") or (site / entry.name).exists()):
             (site / entry.name).symlink_to(entry)
     script = (target / "bin" / "autograder").read_text().partition("\n")[2]

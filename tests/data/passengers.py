@@ -94,3 +94,26 @@ def write_course(folder, *parts, libraries="numpy, pandas"):
     (reference / "extra" / "test.csv").write_text(table(2, 200))
     (reference / "extra" / "ports.txt").write_text("Cherbourg Queenstown\n")
     return make_course(folder, *(parts or [EXERCISES]), header=HEADER, helpers=HELPERS, libraries=libraries)
+
+
+PREDICTING = """
+@predictor(train=passengers, test=holdout, target="survived", metric="accuracy",
+           thresholds={0.7: 1, 0.8: 2}, en="P", de="P")
+def predict(X_train, y_train, X_test):
+    return X_test["fare"] > X_train["fare"].groupby(y_train).mean().mean()
+
+
+@predict.mistake(en="The other way round.", de="Andersherum.")
+def reversed_rule(X_train, y_train, X_test):
+    return ~predict(X_train, y_train, X_test)
+
+
+contest = predictions(labels=holdout, target="survived", id_column="name", metric="f1",
+                      thresholds={0.8: 3}, en="C", de="C")
+"""
+PREDICT = "def predict(X, y, test):\n    return (test.fare > 55).astype(int)\n"
+
+
+def predictions_file():
+    rows = [line.split(",") for line in table(2, 200).splitlines()[1:]]
+    return "name,survived\n" + "".join(f"{row[0]},{int(float(row[2]) > 55)}\n" for row in rows)

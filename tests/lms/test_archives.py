@@ -147,10 +147,10 @@ def test_a_zip_in_a_submission_is_opened_without_its_litter(trip):
         "hw/env/pyvenv.cfg": "",
         "hw/env/bin/activate_this.py": "0",
         link("hw/env/bin/python"): "/usr/bin/python3",
-        "hw/more.ZIP": zipped({"data.csv": "1,2"}),
+        "hw/more.ZIP": zipped({"data.csv": "1"}),
     }
     files = trip({moodle("A", 1, "hw.zip"): zipped(inner)}).submissions["1"].files
-    assert files == {"hw.zip/hw/starter.py": b"3", "hw.zip/hw/more.ZIP/data.csv": b""}
+    assert files == {"hw.zip/hw/starter.py": b"3", "hw.zip/hw/more.ZIP/data.csv": b"1"}
 
 
 @pytest.mark.parametrize(

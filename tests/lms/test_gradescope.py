@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import zipfile
 from pathlib import Path
@@ -14,6 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
+from autograder.lms.gradescope.build import _requirements
 from autograder.sandbox import sandbox_problem
 from tests.lms.samples import ONE_THIRD, RIGHT, TWO_THIRDS, unpack, unzipped, zipped
 
@@ -66,7 +66,7 @@ class Container:
         zipfile.ZipFile(next(self.root.glob("source/*.whl"))).extractall(folder / "packages")
         self.environment = {
             "PATH": f"{self.bin}:{os.defpath}",
-            "PYTHONPATH": f"{folder / 'packages'}:{sysconfig.get_path('purelib')}",
+            "PYTHONPATH": f"{folder / 'packages'}:{Path(pytest.__file__).parent.parent}",
         }
         self.bin.mkdir()
         self.use_python(f'exec {sys.executable} "$@"')
@@ -112,7 +112,8 @@ def test_the_zip_holds_what_gradescope_needs_and_no_seed(built, starter):
     seed = (starter / "grading_config.yml").read_text().split('secret_seed: "')[1][:32]
     assert not any(seed.encode() in content for content in files.values())
     pins = dict(line.split("==") for line in files["requirements.txt"].decode().split())
-    assert {"numpy", "torch"} <= pins.keys() and "+" not in pins["torch"]
+    assert "numpy" in pins and not pins.keys() & {"torch", "pandas"}
+    assert "+" not in next(pin for pin in _requirements(["torch"]) if pin.startswith("torch=="))
 
 
 def test_a_library_that_gradescope_cannot_install_is_refused(starter, tmp_path):

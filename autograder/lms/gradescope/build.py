@@ -11,6 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from autograder.course import Course
+from autograder.course.libraries import optional_libraries
 from autograder.course.wheel import build_wheel
 from autograder.engine import unjudged
 from autograder.engine.released import CHECKS_NAME, dump_checks
@@ -35,7 +36,8 @@ def build_autograder(
         }
     )
     settings = Settings(config=config, visibility=visibility)
-    requirements = _requirements(config.libraries)
+    used = optional_libraries((course.root / "reference" / assignment).glob("*.py"))
+    requirements = _requirements([*config.libraries, *used])
     checks = course.checks(assignment)
     unfinished = unjudged(checks, Submission("student"), "grader_error", say("lms-unfinished"))
     with tempfile.TemporaryDirectory() as folder:

@@ -10,7 +10,7 @@ export DEBIAN_FRONTEND=noninteractive
 apt-get update
 apt-get install -y --no-install-recommends ca-certificates libseccomp2 python3-pip
 
-# uv fetches this version of Python unless the system has it, and PyTorch's CPU build.
+# uv fetches this version of Python unless the system has it, and PyTorch's CPU build if the course needs it.
 python3 -m pip install --no-cache-dir --target "$prefix/tools" 'uv>=0.8,<1'
 export UV_PYTHON_INSTALL_DIR=$prefix/python UV_NO_CACHE=1
 uv=$prefix/tools/bin/uv

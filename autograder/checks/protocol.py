@@ -115,6 +115,11 @@ class Spec(Data):
         return Guidance()
 
     @property
+    def right_value(self) -> Any:
+        """Where the answer is a value that later ones build on, and this is no release. See `Request.assuming`."""
+        return None
+
+    @property
     def answer_file(self) -> str | None:
         """The name of a file that is the answer. No code runs then: the one observation's value is its bytes."""
         return None

@@ -11,6 +11,7 @@ from autograder.checks.observations import NOT_RUN, Observation
 from autograder.checks.protocol import Context, Score
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.explaining import explained
+from autograder.engine.follow_through import with_right_values
 from autograder.engine.replies import Answer, Loaded, Runner
 from autograder.engine.unusable import unusable
 from autograder.results import ExerciseResult, Judgement, Message, say
@@ -56,7 +57,8 @@ def assess(
             earlier = {name: score for name, score in scores.items() if name in uses[check.id]}
             context = Context(check.id, checks.limits, check.seconds, earlier)
             try:
-                scores[check.id] = _best_score(check, answers[check.id], attempts[check.id], context, runner)
+                score = _best_score(check, answers[check.id], attempts[check.id], context, runner)
+                scores[check.id] = with_right_values(checks, check, score, context, runner)
             except Exception:
                 log.exception("The check of %s failed", check.id)
                 scores[check.id] = Score("grader_error", details=[OUR_FAULT])

@@ -194,6 +194,11 @@ def test_one_fault_costs_points_once(graded):
         )
 
 
+def test_an_error_that_a_wrong_value_causes_costs_nothing_either(graded):
+    assert graded(script(clean=f"clean = {READ}.drop(columns='age')"))["mean_age"].score == 1
+    assert graded(script(clean="clean = ..."))["mean_age"].score == 0
+
+
 def test_a_function_may_use_a_variable_and_a_variable_a_function(tmp_path, graded):
     course = write_course(
         tmp_path,
@@ -226,3 +231,4 @@ def test_a_function_may_use_a_variable_and_a_variable_a_function(tmp_path, grade
         0,
         1,
     ]
+    assert [own.score for own in graded(source.replace(".mean()", ".max()"), checks).values()] == [0, 1, 1]

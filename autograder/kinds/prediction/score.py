@@ -21,7 +21,9 @@ def of_file(spec: PredictionSpec, handed_in: HandedIn, content: bytes) -> Score:
         entries = from_file(content, spec.target, handed_in.id_column, handed_in.ids, handed_in.count)
         given = as_figures(entries, METRICS[spec.metric], spec.classes)
     except UnusableError as error:
-        return Score("review" if error.is_unclear else "failed", mistake=error.fault, details=[error.message])
+        # A spreadsheet may have written numbers in a way of its own.
+        is_unclear = error.is_unclear or error.fault == "not_numbers"
+        return Score("review" if is_unclear else "failed", mistake=error.fault, details=[error.message])
     if not spec.splits:
         return Score("passed", 1, details=[say("prediction-well-formed", "good")])
     return _by_thresholds(spec, spec.splits[0], given)

@@ -133,7 +133,6 @@ class Variable(CodeExercise):
             for own in self.mistakes
             for version in own.implementations
         ]
-        variables = [own for own in used if isinstance(own, Variable) and seeds.hidden is not None]
         return VariableSpec(
             rules=self._rules,
             fingerprint=fingerprint,
@@ -141,7 +140,7 @@ class Variable(CodeExercise):
             mistakes=mistakes,
             follow_throughs=list(self._follow_throughs(used, fingerprint)),
             earlier=[own.id for own in used],
-            earlier_values={own.id: own._plain for own in variables},
+            value=None if seeds.hidden is None else self._plain,
         )
 
     def _fingerprint(self, function: Any) -> Fingerprint:

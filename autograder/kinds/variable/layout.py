@@ -184,6 +184,10 @@ def row_order(columns: list[Column], tolerance: float) -> np.ndarray:
     texts: list[np.ndarray] = []
     numbers: list[np.ndarray] = []
     for column in columns:
+        if not isinstance(column, np.ndarray) and set(map(type, column)) <= {str}:
+            ranks = {text: rank for rank, text in enumerate(sorted(set(column), key=ascii))}
+            texts.append(np.array([ranks[text] for text in column], int))
+            continue
         if not isinstance(column, np.ndarray):
             flats = [flatten([entry]) for entry in column]
             ranks = {text: rank for rank, text in enumerate(sorted({flat.skeleton for flat in flats}))}

@@ -37,7 +37,7 @@ def score(spec: VariableSpec, seen: Observation, context: Context) -> Score:
     passed = Score("passed", 1, details=[say("variable-right", "good")])
     if _is(spec, layout_of(first.value), spec.fingerprint):
         return passed
-    values = [first.value, *_others(first, context, {})]
+    values = [first.value, *_others(first, context)]
     sure, unclear = (
         list(map(layout_of, own)) for own in (values[: first.sure or 1], values[first.sure or 1 :])
     )
@@ -46,7 +46,7 @@ def score(spec: VariableSpec, seen: Observation, context: Context) -> Score:
     if any(_is(spec, layout, spec.fingerprint) for layout in unclear):
         return Score("review", details=[say("variable-unclear", "hint", name=context.name)])
     if cause := _inherited_from(spec, sure, context):
-        return Score("partial", 1, "follow_through", [say("variable-follows", "hint", name=cause)])
+        return Score("partial", 1, "follow_through", [say("answer-follows", "hint", name=cause)])
     scores = [_wrong(spec, value, layout, context) for value, layout in zip(values, sure, strict=False)]
     found = max(scores, key=lambda own: (own.credit, own.mistake is not None))
     return replace(found, details=[*found.details, *_circumstances(first, context)])
@@ -59,10 +59,10 @@ def _read(seen: Observation) -> _Reply | None:
         return None
 
 
-def _others(first: _Reply, context: Context, assuming: dict[str, Any]) -> list[Any]:
+def _others(first: _Reply, context: Context) -> list[Any]:
     """The values after the first. None for one that could not be read."""
-    inputs = [[position] for position in range(1, first.sure if assuming else first.count)][:MOST_STATES]
-    replies = map(_read, context.observe(Request(inputs, assuming=assuming))) if inputs else ()
+    inputs = [[position] for position in range(1, first.count)]
+    replies = map(_read, context.observe(Request(inputs))) if inputs else ()
     return [reply and reply.value for reply in replies]
 
 
@@ -71,7 +71,7 @@ def _is(spec: VariableSpec, layout: Layout, fingerprint: Fingerprint) -> bool:
 
 
 def _inherited_from(spec: VariableSpec, layouts: list[Layout], context: Context) -> str | None:
-    """The earlier answer whose fault alone makes this one wrong."""
+    """The earlier answer whose known mistake alone makes this one wrong."""
     for follow in spec.follow_throughs:
         earlier = context.earlier.get(follow.exercise)
         if (
@@ -80,13 +80,6 @@ def _inherited_from(spec: VariableSpec, layouts: list[Layout], context: Context)
             and any(_is(spec, own, follow.fingerprint) for own in layouts)
         ):
             return follow.exercise
-    # Their points are settled by now, so their right values may enter a process of the student's.
-    wrong = [name for name, own in context.earlier.items() if own.status in ("failed", "partial", "review")]
-    if assuming := {name: value for name, value in spec.earlier_values.items() if name in wrong}:
-        for first in filter(None, map(_read, context.observe(Request([[0]], assuming=assuming)))):
-            values = [first.value, *_others(first, context, assuming)]
-            if any(_is(spec, layout_of(value), spec.fingerprint) for value in values):
-                return next(iter(assuming))
     return None
 
 

@@ -1,4 +1,4 @@
-"""The frozen check of a variable. It holds the value's outline and digests of its entries, but no entry."""
+"""The frozen check of a variable. It decides by the value's outline, and by digests of its entries."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
@@ -66,8 +66,12 @@ class VariableSpec(Spec):
     follow_throughs: list[FollowThrough] = []
     earlier: list[str] = []
     """The exercises that the solution uses."""
-    earlier_values: dict[str, Any] = {}
-    """Of those that are variables. Left out of a release."""
+    value: Any = None
+    """Left out of a release."""
+
+    @property
+    def right_value(self) -> Any:
+        return self.value
 
     @property
     def expects(self) -> str:

@@ -16,3 +16,4 @@ answer-syntax-string = In Ihrer Definition von `{ $name }` wird eine Zeichenkett
 answer-syntax-indent = Eine Zeile Ihrer Definition von `{ $name }` ist falsch eingerückt. Die Definition beginnt am linken Rand, und die Zeilen eines Blocks sind gleich weit eingerückt.
 answer-unexplained = Der Grader konnte nicht ermitteln, warum diese Antwort nicht stimmt. Auf die Punkte hat das keinen Einfluss.
 answer-not-a-class = `{ $name }` muss eine Klasse sein, ist aber ein Objekt vom Typ `{ $type }`. Geben Sie den Objekten, die Sie erzeugen, andere Namen.
+answer-follows = Diese Antwort weicht nur ab, weil sie auf `{ $name }` aufbaut. Dafür verlieren Sie hier keine Punkte. Korrigieren Sie zuerst `{ $name }`.

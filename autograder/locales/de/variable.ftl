@@ -1,10 +1,9 @@
 variable-right = Der Wert stimmt.
 variable-not-a-value = `{ $name }` muss das Ergebnis selbst enthalten, hat aber den Typ `{ $type }`. Berechnen Sie den Wert und weisen Sie ihn zu: `{ $name } = …`.
 variable-unclear = Ihre Datei gibt `{ $name }` mehrere Werte, und es ist unklar, welcher Ihre Antwort ist. Berechnen Sie ihn unter der zugehörigen Aufgabe und verwenden Sie für anderes andere Namen.
-variable-follows = Dieser Wert weicht nur ab, weil er auf `{ $name }` aufbaut. Dafür verlieren Sie hier keine Punkte. Korrigieren Sie zuerst `{ $name }`.
 variable-statement-failed = Eine Anweisung, die diese Antwort vielleicht braucht, endet mit einem Fehler:
 variable-live = Geprüft wurde, was `{ $name }` jetzt enthält. Hat eine spätere Zelle das geändert, führen Sie die zugehörige Zelle erneut aus: Die Bewertung nimmt den Wert von dort.
-variable-type-number = `{ $name }` muss eine einzelne Zahl sein, hat aber den Typ `{ $type }`.
+variable-type-number = `{ $name }` muss eine einzelne Zahl oder ein Wahrheitswert sein, hat aber den Typ `{ $type }`.
 variable-type-text = `{ $name }` muss ein String sein, hat aber den Typ `{ $type }`.
 variable-type-array = `{ $name }` muss ein Array oder eine Liste sein, hat aber den Typ `{ $type }`.
 variable-type-dict = `{ $name }` muss ein Dict sein, hat aber den Typ `{ $type }`.

@@ -16,3 +16,4 @@ answer-syntax-string = In your definition of `{ $name }`, a string is never clos
 answer-syntax-indent = A line in your definition of `{ $name }` is wrongly indented. The definition starts at the left margin, and the lines of a block are indented alike.
 answer-unexplained = The grader could not work out why this answer is not right. The points are not affected by that.
 answer-not-a-class = `{ $name }` must be a class, but it is an object of type `{ $type }`. Give the objects that you build other names.
+answer-follows = This answer is off only because it builds on `{ $name }`. You lose no points for that here. Put `{ $name }` right first.

@@ -1,10 +1,9 @@
 variable-right = The value is right.
 variable-not-a-value = `{ $name }` must hold the result itself, but it is of type `{ $type }`. Compute the value and assign it: `{ $name } = …`.
 variable-unclear = Your file gives `{ $name }` several values, and it is unclear which one is your answer. Compute it under its own exercise, and use other names for other things.
-variable-follows = This value is off only because it builds on `{ $name }`. You lose no points for that here. Put `{ $name }` right first.
 variable-statement-failed = A statement that this answer may need ends in an error:
 variable-live = This is what `{ $name }` holds now. If a later cell has changed it, run its own cell again: grading takes it from there.
-variable-type-number = `{ $name }` must be a single number, but it is of type `{ $type }`.
+variable-type-number = `{ $name }` must be a single number or truth value, but it is of type `{ $type }`.
 variable-type-text = `{ $name }` must be a string, but it is of type `{ $type }`.
 variable-type-array = `{ $name }` must be an array or a list, but it is of type `{ $type }`.
 variable-type-dict = `{ $name }` must be a dict, but it is of type `{ $type }`.

@@ -5,10 +5,12 @@ cannot tell.
 """
 
 import operator
+import random
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import cache
 
 from flint import arb, ctx, fmpq
 
@@ -21,6 +23,9 @@ Column = list[Value]
 PRECISION = 384
 MAX_PRECISION = 2**15
 _MAX_CACHED_COLUMNS = 3000
+MAX_SUM_WORK = 20_000
+"""The terms of a sum, times their size."""
+_MAX_VARYING_TERMS = 100
 _WORK_LIMIT = 4 * 10**7
 LARGEST_ARGUMENT = arb(2) ** 256
 _UNKNOWN = arb("nan")
@@ -107,7 +112,18 @@ _FUNCTIONS: dict[str, Callable[[arb], Value]] = {
     "floor": _moderate(arb.floor),
     "Gamma": _gamma,
     "erf": _moderate(arb.erf),
+    # The determinant of a singular matrix never comes out as exactly 0.
+    "nonzero": lambda value: None if value.contains(0) and value.rad() < arb(2) ** -200 else value,
 }
+_RELATIONS: dict[str, tuple[Callable[[arb, arb], bool], Callable[[arb, arb], bool]]] = {
+    "=": (operator.eq, operator.ne),
+    "≠": (operator.ne, operator.eq),
+    "<": (operator.lt, operator.ge),
+    "≤": (operator.le, operator.gt),
+    ">": (operator.gt, operator.le),
+    "≥": (operator.ge, operator.lt),
+}
+"""Each with its opposite, since a comparison of balls is true only where it holds for certain."""
 _OPERATORS: dict[str, Callable[[arb, arb], Value]] = {
     "add": operator.add,
     "mul": operator.mul,
@@ -116,11 +132,24 @@ _OPERATORS: dict[str, Callable[[arb, arb], Value]] = {
 }
 
 
+@cache
+def _weight(place: int) -> int:
+    return 2**29 + int(random.Random(place).random() * 2**30)
+
+
+def _chosen(value: Value, condition: Value, otherwise: Value) -> Value:
+    if condition is None:
+        return None
+    return otherwise if condition.is_zero() else value if condition != 0 else _UNKNOWN
+
+
 class Evaluator:
     """Evaluates expanded trees at many points at once, and remembers every part."""
 
-    def __init__(self, variables: Mapping[str, Column], count: int, bits: int = PRECISION) -> None:
-        self.variables, self.count, self.bits = variables, count, bits
+    def __init__(
+        self, variables: Mapping[str, Column], count: int, bits: int = PRECISION, sum_work: int = MAX_SUM_WORK
+    ) -> None:
+        self.variables, self.count, self.bits, self.sum_work = variables, count, bits, sum_work
         self._columns: dict[Node, Column] = {}
 
     @classmethod
@@ -148,9 +177,10 @@ class Evaluator:
 
     def _evaluate(self, node: Node) -> Column:
         if node.op == "variable":
-            return self.variables[node.name]
+            return self._variable(node.name)
         if node.op == "constant":
-            return [arb.pi() if node.name == "pi" else _ONE.exp()] * self.count
+            values = {"pi": arb.pi(), "e": _ONE.exp(), tree.UNKNOWN.name: _UNKNOWN}
+            return [values.get(node.name)] * self.count
         # Exact arithmetic on numbers keeps an exponent such as 3 * (1/3) a whole number.
         if (exact := node.rational) is not None:
             return [ball(exact)] * self.count
@@ -160,8 +190,77 @@ class Evaluator:
             function = _FUNCTIONS[node.name] if node.op == "call" else arb.exp
             operands = self._column(node.args[-1])
             return [None if v is None else function(v) if v.is_finite() else _UNKNOWN for v in operands]
+        if node.op not in _OPERATORS:
+            return self._compound(node)
         combine, column = _OPERATORS[node.op], self._column(node.args[0])
         for arg in node.args[1:]:
             pairs = zip(column, self._column(arg), strict=True)
             column = [None if a is None or b is None else combine(a, b) for a, b in pairs]
         return column
+
+    def _variable(self, name: str) -> Column:
+        """The index of a sum has no value outside it."""
+        try:
+            return self.variables[name]
+        except KeyError:
+            return [_UNKNOWN] * self.count
+
+    def _compound(self, node: Node) -> Column:
+        match node.op:
+            case "table":
+                return self._column(node.args[0])
+            case "cells":
+                return self._mixture(node.args)
+            case "cases":
+                return list(map(_chosen, *map(self._column, node.args)))
+            case "compare":
+                holds, fails = _RELATIONS[node.name]
+                return [
+                    None
+                    if a is None or b is None
+                    else _ONE
+                    if holds(a, b)
+                    else _ZERO
+                    if fails(a, b)
+                    else _UNKNOWN
+                    for a, b in zip(*map(self._column, node.args), strict=True)
+                ]
+            case "over":
+                return [self._sum(node, point) for point in range(self.count)]
+        return [_UNKNOWN] * self.count
+
+    def _mixture(self, cells: Sequence[Node]) -> Column:
+        """One number that stands for all entries: their sum, with fixed and arbitrary weights."""
+        weights: dict[Node, int] = {}
+        for place, cell in enumerate(cells):
+            if cell != tree.UNDEFINED:
+                weights[cell] = weights.get(cell, 0) + _weight(place)
+        total: Column = [_ZERO if weights else None] * self.count
+        for cell, weight in weights.items():
+            pairs, factor = zip(total, self._column(cell), strict=True), arb(weight) / 2**30
+            total = [None if a is None or b is None else a + b * factor for a, b in pairs]
+        return total
+
+    def _sum(self, node: Node, point: int) -> Value:
+        """A sum or product with limits that vary. It has a value where they are whole and in order."""
+        body, index, *limits = node.args
+        low, high = (self._column(limit)[point] for limit in limits)
+        if (
+            low is None
+            or high is None
+            or not (low.contains_integer() and high.contains_integer())
+            or high < low
+        ):
+            return None
+        most = min(self.sum_work // body.size, _MAX_VARYING_TERMS if node.args[3].free else MAX_SUM_WORK)
+        if not (low.is_integer() and high.is_integer() and high - low < most):
+            return _UNKNOWN
+        count = round(float(high - low)) + 1
+        columns = {name: [self._variable(name)[point]] * count for name in body.free}
+        columns[index.name] = [low + step for step in range(count)]
+        total = _ONE if node.name == "prod" else _ZERO
+        for term in Evaluator(columns, count, self.bits, self.sum_work // count)._column(body):
+            if term is None:
+                return None
+            total = total * term if node.name == "prod" else total + term
+        return total

@@ -4,27 +4,15 @@ from functools import cache, lru_cache
 
 from autograder.formulas import tree
 from autograder.formulas.errors import ReadError
-from autograder.formulas.reading import read
+from autograder.formulas.reading import parse
 from autograder.formulas.tree import ONE, ZERO, Node
 from autograder.formulas.vocabulary import ARITY, DERIVED, Definition, Vocabulary
-
-_SLOPES = {
-    "ln": "1/u",
-    "sin": "cos(u)",
-    "cos": "-sin(u)",
-    "arcsin": "(1-u^2)^(-1/2)",
-    "arctan": "1/(1+u^2)",
-    "abs": "u/abs(u)",
-    "sign": "0",
-    "floor": "0",
-    "erf": "2/pi^(1/2) * e^(-u^2)",
-}
 
 
 @cache
 def _built_in(name: str, body: str) -> Definition:
     parameters = ("u", "v")[: ARITY.get(name, 1)]
-    return Definition(name, parameters, read(body, Vocabulary(parameters)).node)
+    return Definition(name, parameters, parse(body, Vocabulary(parameters))[0])
 
 
 def instance(definition: Definition, args: tuple[Node, ...]) -> Node:
@@ -33,11 +21,16 @@ def instance(definition: Definition, args: tuple[Node, ...]) -> Node:
 
 @lru_cache(maxsize=8192)
 def expand(node: Node, vocabulary: Vocabulary, keep: frozenset[str] = frozenset()) -> Node:
-    """The functions in `keep` stay as calls, with primes where they are differentiated."""
+    """For a tree of `SCALAR_OPS`. The functions in `keep` stay as calls, with primes where they are differentiated."""
     node = node.map(lambda arg: expand(arg, vocabulary, keep))
     if node.op == "derivative":
-        return differentiate(node.args[0], node.name, keep)
-    if node.op != "call" or node.name in keep:
+        return Derivative(node.name, keep)(node.args[0])
+    return written_out(node, vocabulary, keep) if node.op == "call" else node
+
+
+def written_out(node: Node, vocabulary: Vocabulary, keep: frozenset[str] = frozenset()) -> Node:
+    """A call whose arguments are expanded already."""
+    if node.name in keep:
         return node
     if node.name == "root" and (degree := node.args[1].rational) and degree % 2 == 1:
         return instance(_built_in("root", "sign(u) abs(u)^(1/v)"), node.args)
@@ -55,41 +48,75 @@ def _expanded_definition(name: str, primes: int, vocabulary: Vocabulary, keep: f
         earlier = vocabulary.definitions[: vocabulary.definitions.index(definition)] if forms else ()
         body = expand(body, Vocabulary((), earlier), keep)
     for _ in range(primes):
-        body = differentiate(body, definition.parameters[0], keep)
+        body = Derivative(definition.parameters[0], keep)(body)
     return Definition(name, definition.parameters, body)
 
 
-def differentiate(node: Node, by: str, keep: frozenset[str] = frozenset()) -> Node:
-    if not node.args:
-        return ONE if node.op == "variable" and node.name == by else ZERO
-    args, slopes = node.args, [differentiate(arg, by, keep) for arg in node.args]
-    if all(slope == ZERO for slope in slopes):
-        return ZERO
-    match node.op:
-        case "add":
-            return _sum(*slopes)
-        case "neg":
-            return tree.neg(slopes[0])
-        case "mul":
-            return _sum(*(_product(*args[:i], slope, *args[i + 1 :]) for i, slope in enumerate(slopes)))
-        case "div":
-            top = _sum(_product(slopes[0], args[1]), _product(tree.neg(ONE), args[0], slopes[1]))
-            return tree.div(top, tree.power(args[1], tree.TWO))
-        case "pow":
-            base, exponent = args
-            lowered = tree.power(base, tree.add(exponent, tree.neg(ONE)))
-            logarithm = ONE if base == tree.E else tree.call("ln", base)
-            return _sum(_product(exponent, lowered, slopes[0]), _product(node, logarithm, slopes[1]))
-    if node.name in keep and len(args) == 1:
-        return _product(tree.call(node.name, *args, primes=node.primes + 1), slopes[0])
-    if node.name not in _SLOPES:
-        raise ReadError("no-derivative", name=node.name)
-    return _product(instance(_built_in(node.name, _SLOPES[node.name]), args), slopes[0])
+class Derivative:
+    """Differentiates expanded trees by one variable.
+
+    SymPy differentiates each operation once, with symbols for its operands, and the chain rule puts the results
+    together. So the work grows with the size of the tree alone, and nothing cancels that has no value somewhere.
+    """
+
+    def __init__(self, by: str, keep: frozenset[str] = frozenset()) -> None:
+        self.by, self.keep = by, keep
+        self.done: dict[Node, Node] = {}
+
+    def __call__(self, node: Node) -> Node:
+        if self.by not in node.free:
+            return node if node in (tree.UNDEFINED, tree.UNKNOWN) else ZERO
+        if node not in self.done:
+            self.done[node] = self._of(node)
+        return self.done[node]
+
+    def _of(self, node: Node) -> Node:
+        args = node.args
+        match node.op, node.name:
+            case "variable", _:
+                return ONE
+            case "add", _:
+                return total(*map(self, args))
+            case "mul", _ if len(args) > 2:
+                return self(tree.mul(tree.mul(*args[: len(args) // 2]), tree.mul(*args[len(args) // 2 :])))
+            case ("compare", _) | ("call", "sign" | "floor"):
+                return ZERO
+            case "call", "nonzero":
+                return self(args[0])
+            case "cases", _:
+                return product(
+                    tree.cases(self(args[0]), args[1], self(args[2])), *self._off_the_borders(args[1])
+                )
+            case "over", "sum":
+                return (
+                    node.with_args((self(args[0]), *args[1:])) if self.by in args[0].free else tree.UNDEFINED
+                )
+            case "over", _:
+                return product(node, Node("over", (tree.div(self(args[0]), args[0]), *args[1:]), "sum"))
+            case "integral", _:
+                return args[0] if args[1].name == self.by else node.with_args((self(args[0]), args[1]))
+            case "call", name if name in self.keep:
+                if len(args) > 1:
+                    raise ReadError("no-derivative", name=name)
+                return product(tree.call(name, *args, primes=node.primes + 1), self(args[0]))
+        from autograder.formulas.symbolic.slopes import slopes
+
+        values = dict(zip("uv", args, strict=False))
+        outer = slopes("exp" if args[0] == tree.E else node.name if node.op == "call" else node.op)
+        inner = zip(outer, map(self, args), strict=True)
+        return total(*(product(tree.substitute(slope, values), own) for slope, own in inner if own != ZERO))
+
+    def _off_the_borders(self, condition: Node) -> list[Node]:
+        """Factors that are 1, but have no value where one case meets another."""
+        borders = [part for part in condition.parts if part.op == "compare" and self.by in part.free]
+        return [tree.cases(ONE, tree.relation("≠", *border.args), tree.UNDEFINED) for border in borders]
 
 
-def _sum(*terms: Node) -> Node:
-    return tree.add(*(term for term in terms if term != ZERO))
+def total(*terms: Node) -> Node:
+    """A sum without its zeros."""
+    return tree.add(*[term for term in terms if term is not ZERO])
 
 
-def _product(*factors: Node) -> Node:
-    return ZERO if ZERO in factors else tree.mul(*(factor for factor in factors if factor != ONE))
+def product(*factors: Node) -> Node:
+    """A product without its ones, or 0."""
+    return ZERO if ZERO in factors else tree.mul(*[factor for factor in factors if factor is not ONE])

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from autograder.formulas.described import Written
 from autograder.formulas.describing import MAX_STEPS, MAX_TEXT
 from autograder.formulas.errors import ReadError
 from autograder.formulas.normal_forms import reordered
-from autograder.formulas.reading import read
+from autograder.formulas.plain import GROUP, LINE_BREAK, check_backslashes, masked, plain, split_where
+from autograder.formulas.reading import Written, read
 from autograder.formulas.remarks import split_remark, without_labels
-from autograder.formulas.tokens import GROUP, check_backslashes, plain
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary
 
@@ -17,15 +16,16 @@ _EQUALS = re.compile(
     rf"\\(?:overset|underset|stackrel)\s*{GROUP}\s*(?:\{{\s*=\s*\}}|=)"
     r"|\{=\}|:?==?|[＝≔≡≝]|\\(?:equiv|coloneqq)(?![a-zA-Z])"
 )
-_LINE_BREAK = re.compile(r"\\\\(?:\[[\d.]+[a-z]{2}\])?|\\newline|\r\n?|\n")
+_ALIGNED = re.compile(r"&\s*=|=\s*&")
+_NEW_LINE = re.compile("\n")
 _LOGIC = re.compile(r"[⇔⇒⇐⟺⟹⟸↔→]|<=+>|=+>|<?->|\\(?:iff|implies|to|(?:[Ll]ong)?(?:[Ll]eft)?[Rr]ightarrow)\b")
 
 
 def equated(text: str) -> list[str]:
     """The expressions of `a = b = c`, however it is broken into lines."""
-    _check(text)
+    check_size(text)
     _check_logic(text)
-    parts = [part for part in _EQUALS.split(without_labels(text)) if not _is_blank(part)]
+    parts = [part for part in _split(without_labels(text)) if not _is_blank(part)]
     if len(parts) > MAX_STEPS:
         raise ReadError("too-many-steps", limit=MAX_STEPS)
     return parts or [""]
@@ -33,12 +33,15 @@ def equated(text: str) -> list[str]:
 
 def without_remarks(steps: Sequence[Written], vocabulary: Vocabulary) -> tuple[list[Written], list[str]]:
     """The steps, and the remarks that were cut from the ends of their lines."""
-    _check("\n".join(step for step in steps if isinstance(step, str)))
+    check_size("\n".join(step for step in steps if isinstance(step, str)))
     bare: list[Written] = []
     remarks: list[str] = []
     for step in steps:
         if isinstance(step, str):
-            lines = [split_remark(line, vocabulary) for line in _LINE_BREAK.split(without_labels(step))]
+            lines = [
+                split_remark(line, vocabulary)
+                for line in split_where(LINE_BREAK, without_labels(step), brackets=False)
+            ]
             remarks += [remark.strip() for _, remark in lines if remark]
             step = "\n".join(line for line, _ in lines)
         bare.append(step)
@@ -70,7 +73,11 @@ def chain_of(steps: Sequence[Written], vocabulary: Vocabulary) -> list[Written]:
     return chain
 
 
-def _check(text: str) -> None:
+def _split(text: str) -> list[str]:
+    return split_where(_EQUALS, text)
+
+
+def check_size(text: str) -> None:
     if len(text) > MAX_TEXT:
         raise ReadError("too-long", limit=MAX_TEXT)
     if max(text.count("=") // 2, text.count("\n") + text.count("\r"), text.count("\\\\")) > 4 * MAX_STEPS:
@@ -79,7 +86,7 @@ def _check(text: str) -> None:
 
 
 def _check_logic(text: str) -> None:
-    if arrow := _LOGIC.search(text):
+    if arrow := _LOGIC.search(masked(text)):
         raise ReadError("arrow", mistake="not_a_chain", symbol=arrow[0])
 
 
@@ -91,20 +98,25 @@ def _lines(steps: Sequence[Written]) -> Iterator[Sequence[Written]]:
             continue
         _check_logic(step)
         lines: list[str] = []
-        for line in step.split("\n"):
+        for line in split_where(_NEW_LINE, step, brackets=False):
             if lines and _continues(lines[-1], line, "=" in step or len(steps) > 1):
                 lines[-1] += " " + line
             elif not _is_blank(line):
                 lines.append(line)
-        yield from map(_EQUALS.split, lines)
+        yield from map(_split, lines)
 
 
 def _continues(before: str, line: str, has_equals: bool) -> bool:
-    last, first = plain(_EQUALS.split(before)[-1]).strip(), plain(_EQUALS.split(line)[0]).strip()
+    last, first = plain(_split(before)[-1]).strip(), plain(_split(line)[0]).strip()
     if not last or not first:
         return False
+    # Where the equals signs are lined up, a line without one carries on the last.
+    if len(_split(line)) == 1 and (_ALIGNED.search(before) or plain(before).lstrip().startswith("=")):
+        return True
     unclosed = sum(map(last.count, "([{")) > sum(map(last.count, ")]}"))
-    operator = first.startswith(("+", "*", "/", r"\cdot", r"\times")) or last.endswith((*"+-*/", r"\cdot"))
+    operator = first.startswith(("+", "*", "/", "@", "⊙", r"\cdot", r"\times", r"\odot")) or last.endswith(
+        (*"+-*/", r"\cdot")
+    )
     return (
         unclosed
         or operator
@@ -119,6 +131,6 @@ def _is_blank(part: Written) -> bool:
 def _form(part: Written, vocabulary: Vocabulary) -> Node | None:
     """None if it cannot be read, which is reported when its turn in the chain comes."""
     try:
-        return reordered(read(part.strip(), vocabulary).node if isinstance(part, str) else part)
+        return reordered(read(part, vocabulary).node)
     except ReadError:
         return None

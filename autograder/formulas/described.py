@@ -3,16 +3,17 @@
 import math
 from fractions import Fraction
 
-from autograder.formulas import tree
+from autograder.formulas import printing, tree
 from autograder.formulas.calculus import expand
-from autograder.formulas.describing import MAX_DEPTH, MAX_PARTS, MAX_STEPS
+from autograder.formulas.describing import MAX_DEPTH, MAX_PARTS, MAX_STEPS, describe
 from autograder.formulas.errors import ReadError
 from autograder.formulas.functions import apply_function
-from autograder.formulas.printing import text_name
+from autograder.formulas.reading import Written, parse
 from autograder.formulas.tree import Node
-from autograder.formulas.vocabulary import Vocabulary, canonical
+from autograder.formulas.unknown_names import not_a_variable
+from autograder.formulas.vocabulary import COMPOUND, SCALAR, VARIABLE_NAME, Vocabulary, canonical
 
-Written = str | Node
+_EXACT_DIGITS = 8
 
 
 class Malformed(ValueError):
@@ -33,12 +34,19 @@ def formula_from(described: object, vocabulary: Vocabulary) -> Written:
     match described:
         case ["text", str(text)]:
             return text
+        case ["tuple" | "list", list()] if vocabulary.result not in (None, SCALAR):
+            pass
         case ["tuple", [["fraction" | "float", *_], _, *_]]:
             raise ReadError("tuple", mistake="decimal_comma")
         case ["tuple" | "list" as kind, list()]:
             raise ReadError("type", name=kind)
         case ["equation", _, right]:
             described = right
+    return tree_from(described, vocabulary)
+
+
+def tree_from(described: object, vocabulary: Vocabulary) -> Node:
+    """The tree as it is written, with its names not yet checked."""
     return _Converter(vocabulary).convert(described)
 
 
@@ -61,9 +69,20 @@ def steps_from(described: object, vocabulary: Vocabulary) -> tuple[Written, ...]
     return tuple(chain)
 
 
+def as_text(expression: object) -> str:
+    """An author's SymPy expression or equation, as it could have been typed."""
+    described = describe(expression)
+    sides = described[1:] if described[0] == "equation" else [described]
+    nodes = [_Converter(Vocabulary(), any_function=True).convert(side) for side in sides]
+    for part in (part for node in nodes for part in node.parts):
+        if part.op == "float" and len(part.name.partition("e")[0].strip("0.")) > _EXACT_DIGITS:
+            raise ValueError(f"{part.name} is rounded; write it with sympy.Rational")
+    return " = ".join(map(printing.text, nodes))
+
+
 class _Converter:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, any_function: bool = False) -> None:
+        self.vocabulary, self.any_function = vocabulary, any_function
         self.parts = 0
 
     def convert(self, item: object, depth: int = 0) -> Node:
@@ -77,7 +96,7 @@ class _Converter:
                 if not math.isfinite(value):
                     raise ReadError("not-finite", value=repr(value))
                 return tree.number(Fraction(repr(value)), repr(value), "float")
-            case ["constant", "e" | "pi" as name]:
+            case ["constant", "e" | "pi" | "∞" as name] if depth or name != "∞":
                 return Node("constant", name=name)
             case ["symbol", str(name)]:
                 return self.symbol(name)
@@ -91,19 +110,51 @@ class _Converter:
                 return self.substituted(operand, name, self.convert(value, depth + 1), depth)
             case ["add" | "mul" | "pow" as op, *items] if len(items) == 2 or (items and op != "pow"):
                 return _arithmetic(op, [self.convert(arg, depth + 1) for arg in items])
+            case ["text", str(text)]:
+                return parse(text.strip(), self.vocabulary)[0]
+            case ["list" | "tuple", [_, *_] as items]:
+                return Node("list", tuple(self.convert(arg, depth + 1) for arg in items))
+            case [str(kind), *items] if items:
+                return self.compound(kind, items, depth + 1)
+        raise Malformed
+
+    def compound(self, kind: str, items: list[object], depth: int) -> Node:
+        label = items.pop(0) if isinstance(items[0], str) else ""
+        match kind, label, [self.convert(item, depth) for item in items]:
+            case "equation", "", [left, right]:
+                return tree.relation("=", left, right)
+            case "relation", "≠" | "<" | "≤" | ">" | "≥" as name, [left, right]:
+                return tree.relation(name, left, right)
+            case "or", "", [_, *_] as conditions:
+                return tree.relation(">", tree.add(*conditions), tree.ZERO)
+            case "matmul", "", [_, *_] as factors:
+                return tree.signed_product(factors, "@" * (len(factors) - 1))
+            case "entry", "", [_, _] | [_, _, _] as args:
+                return Node("entry", tuple(args))
+            case "limit", "" | "+" | "-" as side, [body, Node(op="variable") as variable, place]:
+                return Node("limit", (body, variable, place), side)
+            case "each", "", [body, Node(op="variable") as variable, operand]:
+                return tree.substitute(_entry_by_entry(body), {variable.name: operand})
         raise Malformed
 
     def symbol(self, name: str) -> Node:
         kind, meaning = self.vocabulary.meanings.get(canonical(name[:40]), ("", ""))
-        if kind in ("variable", "constant"):
+        if kind == "variable" or (kind == "constant" and not self.any_function):
             return Node(kind, name=meaning)
-        if not self.vocabulary.variables:
-            raise ReadError("unknown-name-in-value", name=name[:40])
-        names = ", ".join(map(text_name, self.vocabulary.variables))
-        raise ReadError("unknown-name", name=name[:40], variables=names)
+        if not VARIABLE_NAME.fullmatch(bound := canonical(name[:40]).lstrip("_")):
+            raise not_a_variable(name[:40], self.vocabulary)
+        return (
+            tree.ANY_CONSTANT
+            if self.vocabulary.antiderivative and bound in ("C", "c")
+            else tree.variable(bound)
+        )
 
     def call(self, name: str, args: list[Node]) -> Node:
         kind, meaning = self.vocabulary.meanings.get(canonical(name[:40]), ("", ""))
+        if kind != "function" and name in COMPOUND:
+            kind, meaning = "function", name
+        if kind != "function" and self.any_function:
+            return tree.call(name, *args)
         if kind != "function":
             raise ReadError("unknown-function", name=name[:40])
         if (node := apply_function(meaning, args, self.vocabulary)) is None:
@@ -117,7 +168,16 @@ class _Converter:
         node = self.convert(operand, depth + 1)
         self.vocabulary = outer
         calls = frozenset(part.name for part in node.parts if part.op == "call")
+        if not tree.is_scalar(node):
+            raise ReadError("type", name="Subs")
         return tree.substitute(expand(node, outer, calls), {name: value})
+
+
+def _entry_by_entry(node: Node) -> Node:
+    args = tuple(map(_entry_by_entry, node.args))
+    if node.op in ("mul", "pow"):
+        return Node(node.op, args, "⊙" * (len(args) - 1))
+    return node.with_args(args)
 
 
 def _arithmetic(op: str, args: list[Node]) -> Node:

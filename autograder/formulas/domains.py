@@ -3,18 +3,20 @@
 import math
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.formulas.vocabulary import VARIABLE_NAME, canonical
-
 DomainName = str | Sequence[float]
-"""`real`, `positive`, `integer`, `unit`, an interval such as "(0, 2]", or the ends of an open one."""
+"""`real`, `positive`, `integer`, `unit`, an interval such as "(0, 2]", or the ends of an open one.
+
+Also `natural`, `binary`, `vector(n)`, `matrix(n, d)` and `index(K)`: see `array_domains`.
+"""
 
 _NAMED = {"real": "(-inf, inf)", "integer": "(-inf, inf)", "positive": "(0, inf)", "unit": "(0, 1)"}
+_NAMED |= {"natural": "[1, inf)", "binary": "[0, 1]"}
 _SIMPLE = [Fraction(value) for value in (1, 2, -1, 0, 0.5, -2, 3, -0.5, 0.25, -3, 1.5, 4)]
 _SIMPLE_SHARES = [Fraction(value) for value in (0.25, 0.75, 0.5, 0.125, 0.875, 0, 1)]
 _SCALES = [Fraction(scale) for scale in (1, 1, 2, 2, 4, 4, 0.5, 0.5, 8, 8, 0.125, 0.125)]
@@ -44,6 +46,8 @@ class Domain:
 
     def place(self, value: Fraction) -> Fraction:
         """Maps any number but 0 into the domain: large and small ones come to lie near its ends."""
+        if self.whole and self.low is not None:
+            return self.low + (abs(round(value * 4)) if self.high is None else value > 0)
         if self.whole:
             return Fraction(round(value * 4))
         if self.low is not None and self.high is not None:
@@ -55,12 +59,9 @@ class Domain:
         return value if self.high is None else self.high - abs(value)
 
 
-Domains = tuple[tuple[str, Domain], ...]
-
-
 class Point(NamedTuple):
     values: tuple[Fraction, ...]
-    """In the order of the variables."""
+    """In the order of the variables. For arrays, what their entries are drawn from: see `array_space`."""
     generic: bool
     """False for round numbers, at which a formula may well have an isolated gap."""
     far: bool = False
@@ -72,26 +73,19 @@ def domain_text(name: DomainName) -> str:
     return f"({', '.join(map(str, name))})" if isinstance(name, Sequence) else repr(name)
 
 
-def read_domains(variables: Mapping[str, DomainName]) -> Domains:
-    domains = {canonical(name): _read_domain(domain_text(domain)) for name, domain in variables.items()}
-    for name in domains:
-        if not VARIABLE_NAME.fullmatch(name):
-            raise ValueError(f"{name!r} is no name for a variable: use letters and a subscript, as in x_1")
-    return tuple(sorted(domains.items()))
-
-
 @lru_cache(maxsize=256)
-def _read_domain(text: str) -> Domain:
+def read_domain(text: str) -> Domain:
     try:
         match = re.fullmatch(r"([(\[])(.+),(.+)([)\]])", _NAMED.get(text, text.strip()))
         if match:
             low, high = _read_end(match[2], "-"), _read_end(match[3], "")
             if low is None or high is None or low < high:
-                return Domain(low, high, match[1] + match[4], text == "integer")
+                return Domain(low, high, match[1] + match[4], text in ("integer", "natural", "binary"))
     except (ValueError, ZeroDivisionError):
         pass
     raise ValueError(
-        f"{text!r} is no domain: use real, positive, integer, unit or an interval such as (0, 2]"
+        f"{text!r} is no domain: use real, positive, unit, integer, natural, binary, an interval such as (0, 2], "
+        "vector(n), matrix(n, d) or index(n)"
     )
 
 

@@ -1,6 +1,6 @@
 """Why an answer cannot be read."""
 
-from autograder.results import Argument, Message
+from autograder.results import Argument, Maths, Message
 
 EXCERPT_LENGTH = 30
 
@@ -41,7 +41,20 @@ class ReadError(ValueError):
     def __str__(self) -> str:
         from autograder.i18n import translate
 
+        def shown(value: Argument) -> str | int | float:
+            return value.text if isinstance(value, Maths) else value
+
         return " ".join(
-            translate(message.key, "en", {name: str(value) for name, value in message.args.items()})
+            translate(message.key, "en", {name: shown(value) for name, value in message.args.items()})
             for message in self.messages()
         )
+
+
+class UnknownNotation(ReadError):
+    """The text may well be good mathematics, but not of a kind that can be checked."""
+
+    def messages(self) -> list[Message]:
+        return [
+            *(message.model_copy(update={"tone": "info"}) for message in super().messages()),
+            Message(key="formula-for-a-person"),
+        ]

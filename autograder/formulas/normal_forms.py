@@ -3,6 +3,7 @@
 Nothing is multiplied out or put over a common denominator, and no law of exp or ln is applied.
 """
 
+import math
 from collections import Counter, defaultdict
 from enum import IntEnum
 from fractions import Fraction
@@ -90,6 +91,17 @@ def term(node: Node, level: Level) -> Term:
             return _atom(node) if _is_part_of_whole(top, bottom) else _quotient(top, bottom, level)
         case "pow", (base, exponent):
             return _power(base, exponent, level)
+        case "matmul", factors:
+            return _matrix_product([term(factor, level) for factor in factors], level)
+        case "transpose", (operand,):
+            coefficient, own = term(operand, level)
+            return coefficient, ((tree.transpose(build((Fraction(1), own))), 1),)
+        case op, (_, _, *limits) if op in tree.BINDERS and (op != "integral" or limits):
+            return _binder(node, level)
+        case "compare", _ if node.name in "=≠":
+            return _atom(
+                node.with_args(tuple(sorted((normal_form(arg, level) for arg in node.args), key=repr)))
+            )
         case "derivative", (operand,):
             inner = normal_form(operand, level)
             if inner.op == "call" and inner.args == (tree.variable(node.name),):
@@ -122,6 +134,31 @@ def _product(terms: list[Term], level: Level) -> Term:
     return coefficient, tuple(sorted(found, key=repr)) if coefficient else ()
 
 
+def _matrix_product(terms: list[Term], level: Level) -> Term:
+    factors = [build((Fraction(1), own)) for _, own in terms]
+    factors = [part for factor in factors for part in (factor.args if factor.op == "matmul" else [factor])]
+    kept = [factor for factor in factors if level == Level.REORDER or factor.name != "eye"] or factors[:1]
+    coefficient = math.prod((own for own, _ in terms), start=Fraction(1))
+    return coefficient, ((Node("matmul", tuple(kept)) if kept[1:] else kept[0], 1),)
+
+
+def _binder(node: Node, level: Level) -> Term:
+    """The letter of a bound variable makes no difference, and a factor may stand inside a sum or before it."""
+    body, variable, *limits = node.args
+    bound = tree.variable(f"#{_nesting(body)}")
+    coefficient, factors = term(tree.substitute(body, {variable.name: bound}), level)
+    if node.name != "sum":
+        coefficient, factors = _atom(build((coefficient, factors)))
+    outside = tuple(factor for factor in factors if node.name == "sum" and bound.name not in factor[0].free)
+    inside = build((Fraction(1), tuple(factor for factor in factors if factor not in outside)))
+    whole = node.with_args((inside, bound, *(normal_form(limit, level) for limit in limits)))
+    return _product([(coefficient, outside), _atom(whole)], level)
+
+
+def _nesting(node: Node) -> int:
+    return (node.op in tree.BINDERS) + max(map(_nesting, node.args), default=0)
+
+
 def _raised(product: Term, exponent: int) -> Term:
     return product[0] ** exponent, tuple((base, own * exponent) for base, own in product[1])
 
@@ -139,7 +176,10 @@ def _power(base: Node, exponent: Node, level: Level) -> Term:
     (count, rest), inner = term(exponent, level), term(base, level)
     small = tree.bit_length(inner[0]) * _MAX_EXPONENT < tree.MAX_NUMBER_BITS
     if rest or count.denominator > 1 or abs(count) > _MAX_EXPONENT or not small:
-        return _atom(tree.power(build(inner), build((count, rest))))
+        # The sign comes out of a high power too: (2 - x)^5000 is (x - 2)^5000.
+        flip = not rest and count.denominator == 1 and inner[0] < 0
+        power = tree.power(build((-inner[0] if flip else inner[0], inner[1])), build((count, rest)))
+        return Fraction(-1 if flip and count % 2 else 1), ((power, 1),)
     product = _quotient(tree.ONE, base, level) if count < 0 else inner
     return _product([_raised(product, abs(count.numerator))], level)
 

@@ -4,7 +4,9 @@ import re
 from itertools import accumulate
 
 from autograder.formulas.errors import ReadError
-from autograder.formulas.tokens import GROUP, Scanner
+from autograder.formulas.plain import GROUP, masked
+from autograder.formulas.scanner import Scanner
+from autograder.formulas.tokens import KEYWORDS
 from autograder.formulas.vocabulary import Vocabulary
 
 _LONGEST_REMARK = 200
@@ -32,6 +34,9 @@ def _without_braces(text: str) -> str:
 
 def split_remark(line: str, vocabulary: Vocabulary) -> tuple[str, str]:
     """The calculation and its remark: `# why`, `| why`, words in brackets or `\\text`, or a line number."""
+    if r"\end{" in line and (hidden := masked(line, brackets=False)) != line:
+        cut = len(split_remark(hidden, vocabulary)[0])
+        return line[:cut], line[cut:]
     if "#" in line:
         start = line.index("#")
         return line[:start], line[start:]
@@ -53,8 +58,12 @@ def _is_aside(rest: str) -> bool:
 
 
 def _is_mathematics(word: str, vocabulary: Vocabulary) -> bool:
+    if word in KEYWORDS and (
+        vocabulary.has_arrays or KEYWORDS[word][0] not in ("if", "else", "and", "or", "to")
+    ):
+        return word not in ("and", "und")
     try:
         Scanner(word, vocabulary)
     except ReadError as error:
         return error.problem == "misspelt"
-    return True
+    return word not in KEYWORDS

@@ -3,84 +3,116 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
-from flint import arb
-
-from autograder.formulas import tree
-from autograder.formulas.balls import LARGEST_ARGUMENT, PRECISION, Evaluator, Value, affordable, magnitude
+from autograder.formulas import grids, tree
+from autograder.formulas.balls import PRECISION, Evaluator, Value
 from autograder.formulas.calculus import expand
-from autograder.formulas.domains import DomainName, Domains, Point, points, read_domains
-from autograder.formulas.reading import read, read_definitions
+from autograder.formulas.domains import Domain, Point, points
+from autograder.formulas.reading import read
+from autograder.formulas.sampling import Coordinate, Evaluate, Sampler
 from autograder.formulas.tree import Node
-from autograder.formulas.vocabulary import Vocabulary
+from autograder.formulas.unrolling import OutOfRange, Unroller
+from autograder.formulas.vocabulary import SCALAR, Shape, Vocabulary
 
-_MAX_LANDMARKS = 6
 _NUDGE = Fraction(2**40 + 987_654_321, 2**40)
 
 
-class Space:
-    def __init__(self, domains: Domains, definitions: tuple[str, ...]) -> None:
-        self.domains = dict(domains)
-        self.names = tuple(self.domains)
-        self.vocabulary = Vocabulary(self.names, read_definitions(definitions))
-        self.points = self.batch(0)
-        self.evaluate = self.evaluator(self.points)
-        self._own_span = lru_cache(maxsize=4096)(self._measure_span)
-        self.typical = [i for i, point in enumerate(self.points) if point.generic and not point.far] or [
-            i for i, point in enumerate(self.points) if not point.far
-        ]
-        """The indices of the points of moderate size that are nothing special."""
+class Place(NamedTuple):
+    """Where one of a formula's values is taken."""
+
+    point: dict[str, Coordinate]
+    """With the sizes and the indices."""
+    entry: tuple[int, ...] = ()
+    """The row of a vector, or the row and column of a matrix, from 1."""
+
+
+class Space(Sampler):
+    """For variables that are numbers. A formula in them may still be a vector or matrix.
+
+    Such a formula expands to a `table`, which has one node of `cells` for each setting of the sizes. Those
+    are the entries row by row, once for each choice of the indices, and their `name` is `rows,columns`.
+    """
+
+    def __init__(self, domains: Mapping[str, Domain], vocabulary: Vocabulary) -> None:
+        self.domains, self.vocabulary, self.names = dict(domains), vocabulary, vocabulary.variables
+        self.expand = lru_cache(maxsize=256)(self._expand)
+        super().__init__()
+
+    @property
+    def settings(self) -> Sequence[Sampler]:
+        return [self]
+
+    @property
+    def simple_points(self) -> Sequence[Point]:
+        """With round numbers, to show."""
+        return self.points[:4]
 
     def read(self, text: str) -> Node:
         return read(text, self.vocabulary).node
 
-    def expand(self, node: Node) -> Node:
-        return expand(node, self.vocabulary)
+    def _expand(self, node: Node) -> Node:
+        if tree.is_scalar(node) and not self.vocabulary.antiderivative:
+            return expand(node, self.vocabulary)
+        try:
+            grid = Unroller(self.vocabulary, self.domains, {}).formula(node, {})
+        except OutOfRange:
+            return tree.UNDEFINED
+        cells = Node("cells", tuple(grids.entries(grid)), f"{len(grid)},{len(grid[0])}")
+        return Node("table", (cells,)) if grids.count(grid) > 1 else grid[0][0]
+
+    def shape(self, expanded: Node) -> Shape:
+        rows, _, columns = expanded.args[0].name.partition(",") if expanded.op == "table" else "1,1"
+        return (rows, columns) if columns else SCALAR
+
+    def cells(self, expanded: Node, point: Point) -> Sequence[Node]:
+        return expanded.args[0].args if expanded.op == "table" else [expanded]
+
+    def cell_values(self, expanded: Node, point: Point) -> list[Value]:
+        evaluate = self.setting_of(point).evaluator([point])
+        return [evaluate(cell)[0] for cell in self.cells(expanded, point)]
+
+    def setting_of(self, point: Point) -> Sampler:
+        return self
+
+    def place(self, expanded: Node, point: Point, cell: int) -> Place:
+        rows, columns = map(int, self.shape(expanded))
+        return Place(self.coordinates(point), entry_at(cell, rows, columns))
+
+    def diagonals(self, shape: Shape) -> list[str]:
+        """The ways to tell cells apart by i = j: `i j` for two indices, and the empty text for a square's diagonal."""
+        return [""] if shape[0] == shape[1] != "1" else []
+
+    def on_diagonal(self, expanded: Node, diagonal: str, inside: bool) -> Node:
+        """The formula with 0 in the cells that are not inside, or not outside, one of the `diagonals`."""
+
+        def masked(setting: int, cells: Node) -> Node:
+            places = (self.indices(cells, setting, cell) for cell in range(len(cells.args)))
+            kept = [
+                len({place[name] for name in diagonal.split() or ("row", "column")}) == 1 for place in places
+            ]
+            return cells.with_args(
+                tuple(c if own == inside else tree.ZERO for c, own in zip(cells.args, kept, strict=True))
+            )
+
+        return expanded.with_args(tuple(masked(*pair) for pair in enumerate(expanded.args)))
+
+    def indices(self, cells: Node, setting: int, cell: int) -> dict[str, int]:
+        """What a cell stands for: its `row` and `column`, and the value of each index."""
+        rows, columns = map(int, cells.name.split(","))
+        return {"row": cell // columns % rows + 1, "column": cell % columns + 1}
+
+    def coordinates(self, point: Point) -> dict[str, Coordinate]:
+        return dict(zip(self.names, point.values, strict=True))
 
     def batch(self, number: int) -> tuple[Point, ...]:
         return points(tuple(self.domains.values()), number)
 
-    def evaluator(self, where: Sequence[Point], bits: int = PRECISION) -> Evaluator:
+    def evaluator(self, where: Sequence[Point], bits: int = PRECISION) -> Evaluate:
         return Evaluator.at(self.names, [point.values for point in where], bits)
 
-    def value(self, expanded: Node, point: Point, bits: int) -> Value:
-        return self.evaluator([point], bits)(expanded)[0]
-
-    def finer(self, nodes: Sequence[Node], bits: int) -> list[int]:
-        """The higher precisions to try where `bits` were too few."""
-        return [higher for higher in (bits * 3, bits * 10) if affordable(nodes, higher)]
-
-    def span(self, nodes: Iterable[Node]) -> int:
-        """How many bits lie between 1 and the largest or smallest part of these expanded formulas."""
-        return max(self._own_span(part) for node in nodes for part in node.parts)
-
-    def overflows(self, expanded: Node) -> bool:
-        """Whether a power or function has an argument beyond what is evaluated, as in 9^9^9^9."""
-        arguments = [part.args[-1] for part in expanded.parts if part.op in ("pow", "call")]
-        return any(abs(self._typical_value(argument)) >= LARGEST_ARGUMENT for argument in arguments)
-
-    def _typical_value(self, part: Node) -> arb:
-        """0 if it has none."""
-        value = self.evaluate(part)[self.typical[0]]
-        return value if value is not None and value.is_finite() and value != 0 else arb(0)
-
-    def _measure_span(self, part: Node) -> int:
-        if part.op in tree.NUMBERS:
-            return tree.bit_length(part.value)
-        if part.op == "call" and part.name == "erf":  # It is within e^(-x²) of ±1.
-            return int(2 * min(abs(float(self._typical_value(part.args[0]))), 1e6) ** 2)
-        return abs(magnitude(self._typical_value(part)))
-
     def near_landmarks(self, nodes: Iterable[Node]) -> list[Point]:
-        """Points around the formulas' constants: `|x - 5000|` has its kink where no fixed point lies."""
-        constants = [part for node in nodes for part in node.parts if not tree.variables_in(part)]
-        numbers = {
-            abs(part.rational or Fraction(float(self._typical_value(part))))
-            for part in constants
-            if part != tree.E and self._own_span(part) < 1000
-        }
-        by_oddness = sorted(numbers - {0}, key=lambda value: (-tree.bit_length(value), value))
-        landmarks = by_oddness[:_MAX_LANDMARKS]
+        landmarks = self.landmarks(nodes)
         base = self.points[self.typical[0]].values
         found = []
         for i, domain in enumerate(self.domains.values()):
@@ -101,8 +133,6 @@ class Space:
         return found
 
 
-def space_of(variables: Mapping[str, DomainName], definitions: Iterable[str] = ()) -> Space:
-    return _space(read_domains(variables), tuple(definitions))
-
-
-_space = lru_cache(maxsize=32)(Space)
+def entry_at(cell: int, rows: int, columns: int) -> tuple[int, ...]:
+    row, column = cell // columns % rows + 1, cell % columns + 1
+    return (row, column) if columns > 1 else (row,) if rows > 1 else ()

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from weakref import WeakValueDictionary
@@ -13,6 +13,24 @@ MAX_NODES = 5000
 MAX_DEPTH = 120
 MAX_NUMBER_BITS = 4096
 NUMBERS = ("number", "float")
+BINDERS = ("over", "tabulate", "integral", "limit", "between")
+SCALAR_OPS = frozenset(
+    (
+        *NUMBERS,
+        "variable",
+        "constant",
+        "add",
+        "mul",
+        "neg",
+        "div",
+        "pow",
+        "call",
+        "derivative",
+        "compare",
+        "cases",
+    )
+)
+"""What works on single numbers, and on arrays entry by entry."""
 
 
 class Node:
@@ -20,11 +38,30 @@ class Node:
 
     number, float   `value`, with the digits as typed in `name`; a float is only approximate
     variable        `name`
-    constant        `name`: e or pi
-    add, mul        two or more `args`
+    constant        `name`: e, pi, or one of the constants below
+    add, mul        two or more `args`; the `name` of a product of arrays holds the signs between its factors
     neg, div, pow   one, two and two `args`
     call            the function `name` at `args`, with `primes` derivative marks
     derivative      of `args[0]` by the variable `name`
+    compare         1 if the relation `name` holds between two `args`, else 0
+    cases           a value, its condition, and the value otherwise
+    partial         the derivative of `args[0]` by `args[1]`: an array, one of its entries, or an abbreviation
+    matmul, matpow  a matrix product, and a whole power of a matrix
+    transpose       of `args[0]`
+    entry           of the array `args[0]`, at the indices that follow
+    matrix, list    the entries row by row, with the number of columns in `name`; items between commas
+    array           the function `name` of whole arrays, such as det
+    named           the abbreviation `name`, which stands for `args[0]`
+    applied         the function `name`, as in `L(w)`: its body, and then the values of its parameters
+    table, cells    a formula written out entry by entry: see `unrolling`
+
+    The `BINDERS` have a body and a variable as their first two `args`:
+
+    over            the sum, prod, max or min (`name`) between two limits
+    tabulate        the vector of the body's values, up to a size
+    integral        with two limits, or none
+    limit           at a place, from the side `name`
+    between         the body at the second limit minus the body at the first, or at the only one
 
     Equal trees are one object, so comparing and hashing them costs nothing.
     """
@@ -36,6 +73,8 @@ class Node:
     primes: int
     size: int
     depth: int
+    unrolled: bool
+    """Whether it holds entries of arrays. Such trees share most of their parts, and `size` overstates them."""
 
     def __new__(
         cls,
@@ -52,7 +91,8 @@ class Node:
         node.op, node.args, node.name, node.value, node.primes = op, args, name, value, primes
         node.size = 1 + sum([arg.size for arg in args])
         node.depth = 1 + max([arg.depth for arg in args], default=0)
-        if node.size > MAX_NODES or node.depth > MAX_DEPTH:
+        node.unrolled = op in ("table", "cells") or True in [arg.unrolled for arg in args] or name[-1:] == "]"
+        if (node.size > MAX_NODES and not node.unrolled) or node.depth > MAX_DEPTH:
             raise ReadError("too-complex")
         with _CREATING:
             return _NODES.setdefault(key, node)
@@ -70,12 +110,28 @@ class Node:
 
     @cached_property
     def _descendants(self) -> tuple["Node", ...]:
-        return tuple(dict.fromkeys([part for arg in self.args for part in arg.parts]))
+        found: dict[Node, None] = {}
+        pending = list(self.args[::-1])
+        while pending:
+            if (part := pending.pop()) not in found:
+                found[part] = None
+                pending += part.args[::-1]
+        return tuple(found)
 
     @property
     def parts(self) -> tuple["Node", ...]:
         """The node and all below it, each once, in the order of writing."""
         return (self, *self._descendants)
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """The variables and abbreviations on which the value depends."""
+        if self.op == "variable":
+            return frozenset([self.name])
+        names = [arg.free for arg in self.args]
+        if self.op in BINDERS and (self.op != "integral" or len(self.args) > 2):
+            names[:2] = [names[0] - names[1]]
+        return frozenset([self.name] if self.op == "named" else []).union(*names)
 
     @cached_property
     def rational(self) -> Fraction | None:
@@ -162,19 +218,90 @@ def derivative(operand: Node, name: str) -> Node:
     return Node("derivative", (operand,), name)
 
 
+def transpose(operand: Node) -> Node:
+    return operand.args[0] if operand.op == "transpose" else Node("transpose", (operand,))
+
+
+def array(name: str, *args: Node) -> Node:
+    return Node("array", args, name)
+
+
+def signed_product(factors: Sequence[Node], signs: str) -> Node:
+    """`signs` has one character for each gap: see `products`."""
+    return Node("mul", tuple(factors), signs if signs.strip() else "") if factors[1:] else mul(*factors)
+
+
+def signs_of(product: Node) -> str:
+    gaps = len(product.args) - 1
+    return "@" * gaps if product.op == "matmul" else product.name.ljust(gaps)
+
+
+def relation(name: str, left: Node, right: Node) -> Node:
+    return Node("compare", (left, right), name)
+
+
+def cases(value: Node, condition: Node, otherwise: Node) -> Node:
+    return Node("cases", (value, condition, otherwise))
+
+
+def over(name: str, body: Node, index: str, low: Node | None = None, high: Node | None = None) -> Node:
+    return Node("over", (body, variable(index), low or ONE, high or ALL), name)
+
+
 ZERO, ONE, TWO = number(0), number(1), number(2)
-E, PI = Node("constant", name="e"), Node("constant", name="pi")
+E, PI, INFINITY = (Node("constant", name=name) for name in ("e", "pi", "∞"))
+ANY_CONSTANT = Node("constant", name="C")
+"""The constant of integration."""
+ALL = Node("constant", name=":")
+"""As an index, the whole row or column. As a limit, as far as the index fits."""
+UNDEFINED = Node("constant", name="undefined")
+"""The value where no case applies, or where an index lies beyond its array."""
+UNKNOWN = Node("constant", name="unknown")
+"""A value that could not be worked out."""
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
-    if node.op == "variable":
-        return values.get(node.name, node)
-    return node.map(lambda arg: substitute(arg, values))
+    """With values for the free variables."""
+    done: dict[Node, Node] = {}
+
+    def change(part: Node) -> Node:
+        if part.op == "variable":
+            return values.get(part.name, part)
+        if part.free.isdisjoint(values):
+            return part
+        if part.op in BINDERS and part.args[1].name in values:
+            others = {name: value for name, value in values.items() if name != part.args[1].name}
+            return part.with_args(
+                (substitute(part.args[0], others), part.args[1], *map(change, part.args[2:]))
+            )
+        if part not in done:
+            done[part] = part.map(change)
+        return done[part]
+
+    return change(node)
 
 
-def variables_in(node: Node) -> set[str]:
-    return {part.name for part in node.parts if part.op == "variable"}
+def replace(node: Node, replacements: Mapping[Node, Node]) -> Node:
+    """With other trees in the place of these parts."""
+    done = dict(replacements)
+
+    def change(part: Node) -> Node:
+        if part not in done:
+            done[part] = part.map(change)
+        return done[part]
+
+    return change(node)
+
+
+def is_scalar(node: Node) -> bool:
+    """Whether the tree has nothing but `SCALAR_OPS`."""
+    return all(part.op in SCALAR_OPS for part in node.parts)
 
 
 def has_derivative(node: Node) -> bool:
-    return any(part.op == "derivative" or part.primes for part in node.parts)
+    return any(part.op in ("derivative", "partial") or part.primes for part in node.parts)
+
+
+def is_antiderivative(node: Node) -> bool:
+    """Whether the formula is only determined up to a constant."""
+    return any(part == ANY_CONSTANT or (part.op == "integral" and len(part.args) == 2) for part in node.parts)

@@ -59,14 +59,14 @@ def test_a_release_holds_no_answer(name):
         assert (spec.answer, spec.rounded, spec.multiples) == (None, {}, None)
 
 
-def test_another_process_freezes_the_same_bytes_and_judges_without_sympy():
+def test_another_process_freezes_the_same_bytes_and_checks_formulas_without_sympy():
     script = """
 import sys
 from tests.formulas.course import *
 for name, exercise in exercises().items():
-    assert judge(name, exercise.answer).status == "passed"
+    assert judge_described(name, ["text", exercise.answer], RELEASE).status == "passed"
+    assert "sympy" not in sys.modules or name.endswith("proof")
     sys.stdout.buffer.write(spec_of(name, RELEASE).model_dump_json().encode())
-assert "sympy" not in sys.modules
 """
     environment = os.environ | {"PYTHONHASHSEED": "123"}
     run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=environment, capture_output=True)
@@ -107,7 +107,7 @@ def a_proof(claim, **more):
             lambda: formula("σ(x)", points=1, variables=X, forbid="sigmoid", en="Task"),
             "does not have the form",
         ),
-        (lambda: formula("x", points=1, variables=X, definitions=["f = x"], en="Task"), "A definition looks"),
+        (lambda: formula("x", points=1, variables=X, definitions=["f + x"], en="Task"), "A definition looks"),
         (lambda: with_mistake("2x/2"), "equals the answer"),
         (lambda: a_proof("σ(x) = σ(-x)"), "does not hold"),
         (lambda: a_proof("σ(-x) = 1-σ(x)"), "give sigma in `definitions`"),

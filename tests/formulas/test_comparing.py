@@ -9,8 +9,8 @@ import pytest
 
 from autograder import compare_formulas
 from autograder.formulas import ReadError
-from autograder.formulas.exact import proves
-from autograder.formulas.space import space_of
+from autograder.formulas.spaces import space_of
+from autograder.formulas.symbolic.proving import proves
 
 X, P, XY = {"x": "real"}, {"p": "unit"}, {"x": "real", "y": "real"}
 N, POSITIVE = {"n": "integer"}, {"x": "positive"}

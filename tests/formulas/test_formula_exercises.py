@@ -112,7 +112,7 @@ def test_right_answers_pass(exercise, answer):
         ("sigma_neg", "1/(1+e^z)", None, "unknown-name"),
         ("sigma_neg", 1 / (1 + sp.exp(sp.Symbol("z"))), None, "unknown-name"),
         ("sigma_neg", sp.Function("f")(x), None, "unknown-function"),
-        ("sigma_neg", sp.Integral(x, x), None, "type"),
+        ("sigma_neg", sp.Interval(0, x), None, "type"),
         ("sigma_neg", sp.I * x, None, "type"),
         ("sigma_neg", 0.2689, None, "constant"),
         ("sigma_neg", lambda x: 1 / (1 + math.exp(x)), None, "type"),
@@ -153,7 +153,7 @@ def test_right_answers_pass(exercise, answer):
         ("entropy_slope", "H'(p)", "wrong_form", "forbid-function"),
         ("entropy_slope", sp.log((1 - p) / p) / math.log(2), "base_two", "counterexample"),
         ("entropy_slope", "lg((1-p)/p)", "constant_factor", "factor"),
-        ("entropy_slope", "ln(p-1) - ln(p)", None, "unreal-at"),
+        ("entropy_slope", "ln(p-1) - ln(p)", "one_sign", "unreal-at"),
     ],
     ids=lambda value: "function" if callable(value) else str(value),
 )

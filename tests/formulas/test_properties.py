@@ -14,9 +14,9 @@ from autograder.formulas import ReadError, tree
 from autograder.formulas.compare import compare
 from autograder.formulas.described import formula_from
 from autograder.formulas.describing import describe
-from autograder.formulas.exact import proves
 from autograder.formulas.printing import latex, text
-from autograder.formulas.space import space_of
+from autograder.formulas.spaces import space_of
+from autograder.formulas.symbolic.proving import proves
 from autograder.i18n import translate
 from autograder.results import LANGUAGES
 from autograder.values import wire

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from autograder.errors import AuthorError
 from autograder.exercises.base import Exercise, Sample, Seeds, bilingual
@@ -10,6 +11,10 @@ from autograder.i18n import translate
 from autograder.kinds.formula.spec import Form, FormulaSpec
 from autograder.results import Language, Text
 
+if TYPE_CHECKING:
+    import sympy
+
+Expression: TypeAlias = "str | sympy.Basic | sympy.MatrixBase"
 Chain = str | Sequence[str]
 
 
@@ -32,8 +37,11 @@ class WrittenExercise(Exercise):
         self.definitions = formula_texts("definitions", definitions)
         self._others: list[tuple[Sample, Chain]] = []
 
-    def alternative(self, answer: Chain, name: str = "") -> None:
+    def alternative(self, answer: "Expression | Sequence[Expression]", name: str = "") -> None:
         """Another right answer, which `autograder verify` expects to pass."""
+        answer = (
+            type(answer)(map(_as_typed, answer)) if isinstance(answer, list | tuple) else _as_typed(answer)
+        )
         self._others.append(
             (Sample("alternative", name or f"alternative_{len(self._others) + 1}", ""), answer)
         )
@@ -71,12 +79,12 @@ class Formula(WrittenExercise):
         self.form = form
         self._mistakes: dict[str, tuple[str, Text]] = {}
 
-    def mistake(self, name: str, answer: str, *, en: str | None = None, de: str | None = None) -> None:
+    def mistake(self, name: str, answer: Expression, *, en: str | None = None, de: str | None = None) -> None:
         """A wrong answer with its own hint. It is recognised by its value, in any form."""
         if name in self._mistakes or not (hint := bilingual(en, de)):
             raise AuthorError(f"the mistake {name!r} needs a name of its own and a hint: en= or de=")
         self._mistakes[name] = (formula_text("a mistake", answer), hint)
-        self._others.append((Sample("mistake", name, ""), answer))
+        self._others.append((Sample("mistake", name, ""), self._mistakes[name][0]))
 
     def stub(self, language: Language) -> str:
         return f'{self.id} = r""  # {translate("formula-stub", language)}\n'
@@ -97,7 +105,7 @@ class Formula(WrittenExercise):
 
 
 def formula(
-    answer: str,
+    answer: Expression,
     *,
     points: float,
     variables: Mapping[str, DomainName] | None = None,
@@ -123,11 +131,29 @@ def formula(
     )
 
 
+def _as_typed(answer: Any) -> Any:
+    return formula_text("an alternative", answer) if _is_sympy(answer) else answer
+
+
+def _is_sympy(value: object) -> bool:
+    return type(value).__module__.partition(".")[0] == "sympy"
+
+
 def formula_text(what: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise AuthorError(f'{what} must be a string such as "1/3", which is exact, not {value!r}')
-    return value
+    """A string as it is, and a SymPy expression or equation as text that reads back as the same formula."""
+    if isinstance(value, str):
+        return value
+    if not _is_sympy(value):
+        raise AuthorError(
+            f'{what} must be a string such as "1/3", which is exact, or a SymPy expression, not {value!r}'
+        )
+    from autograder.formulas.described import as_text
+
+    try:
+        return as_text(value)
+    except ValueError as error:
+        raise AuthorError(f"{what}, {value}: {error}") from error
 
 
-def formula_texts(what: str, values: str | Sequence[str]) -> list[str]:
+def formula_texts(what: str, values: object) -> list[str]:
     return [formula_text(what, value) for value in (values if isinstance(values, list | tuple) else [values])]

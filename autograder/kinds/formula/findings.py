@@ -7,13 +7,14 @@ from autograder.formulas.compare import Verdict
 from autograder.formulas.domains import Point
 from autograder.formulas.reading import Reading
 from autograder.formulas.tree import Node
+from autograder.formulas.vocabulary import Vocabulary
 from autograder.kinds.formula.fingerprints import Values
 from autograder.results import Message, Status
 
 
 @dataclass(frozen=True)
 class ValueFinding:
-    outcome: Literal["right", "differs", "unreal", "undecided"]
+    outcome: Literal["right", "differs", "unreal", "undecided", "shape"]
     agreeing: int = 0
     """At how many of the released points the answer is right."""
     differs_at: int | None = None
@@ -27,6 +28,8 @@ class ValueFinding:
 class Findings:
     status: Status
     reading: Reading
+    vocabulary: Vocabulary
+    """With the answer's own abbreviations."""
     values: Values
     floats: bool
     value: ValueFinding

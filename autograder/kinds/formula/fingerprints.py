@@ -127,6 +127,9 @@ class Values:
         indices = fingerprint.indices(floats)
         return bool(indices) and all(self.agrees(fingerprint, index, floats, unit) for index in indices)
 
+    def on_diagonal(self, diagonal: str, inside: bool) -> "Values":
+        return Values(self.space.on_diagonal(self.node, diagonal, inside), self.space, self.salt)
+
     def behaviour(self) -> str:
         """Equal for formulas that have the same values."""
         values = [self.column[index] for index in self.space.typical[:6]]

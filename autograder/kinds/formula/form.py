@@ -12,6 +12,9 @@ from autograder.results import Message, say
 _FAMILIES = dict.fromkeys(("log", "log2", "log10", "log1p"), "ln") | {"expm1": "exp"}
 
 
+_SIGNS = ("derivative", "sum", "integral", "limit")
+
+
 def _unsigned(node: Node) -> Node:
     return _unsigned(node.args[0]) if node.op == "neg" else node
 
@@ -32,9 +35,7 @@ def _is_factored(node: Node) -> bool:
     node = _unsigned(node)
     if node.op == "pow":
         return _has_sum_as_factor(node) and node.args[1].rational != 1
-    factors = (
-        [factor for factor in node.args if tree.variables_in(factor)] if node.op in ("mul", "div") else []
-    )
+    factors = [factor for factor in node.args if factor.free] if node.op in ("mul", "div") else []
     return _has_sum_as_factor(node) and (len(factors) > 1 or any(map(_is_factored, factors)))
 
 
@@ -56,13 +57,27 @@ FORMS: dict[str, Callable[[Node], bool]] = {
     "fraction": _is_fraction,
     "expanded": _is_expanded,
     "factored": _is_factored,
+    "sum": lambda node: any(
+        part.op == "over" or (part.op, part.name) == ("array", "sum") for part in node.parts
+    ),
+    "integral": lambda node: any(part.op in ("integral", "between") for part in node.parts),
+    "limit": lambda node: any(part.op == "limit" for part in node.parts),
+    "index": lambda node: any(part.op == "entry" for part in node.parts),
 }
 
 
 def functions_in(node: Node) -> set[str]:
     """A power with a variable in its exponent counts as `exp`, and a logarithm to any base as `ln`."""
-    names = {_FAMILIES.get(part.name, part.name) for part in node.parts if part.op == "call"}
-    if any(part.op == "pow" and tree.variables_in(part.args[1]) for part in node.parts):
+    names = {_FAMILIES.get(part.name, part.name) for part in node.parts if part.op in ("call", "array")}
+    names = {"abs" if name == "bars" else name for name in names} - {
+        "eye",
+        "ones",
+        "zeros",
+        "row",
+        "column",
+        "len",
+    }
+    if any(part.op == "pow" and part.args[1].free for part in node.parts):
         names.add("exp")
     return names
 
@@ -72,7 +87,9 @@ def resolved(form: Form, vocabulary: Vocabulary) -> Form:
 
     def resolve(name: str) -> str:
         kind, meaning = vocabulary.meanings.get(canonical(name), ("", name))
-        if kind != "function" and name not in FORMS:
+        if name in FORMS:
+            return name
+        if kind != "function" and meaning not in vocabulary.abbreviations:
             raise ValueError(f"{name!r} is neither a function nor one of the forms {', '.join(FORMS)}")
         return _FAMILIES.get(meaning, meaning)
 
@@ -83,17 +100,32 @@ def resolved(form: Form, vocabulary: Vocabulary) -> Form:
     )
 
 
-def violations(node: Node, form: Form) -> list[Message]:
-    used = functions_in(node)
-    present = used | {name for name in (*form.forbid, *form.require) if name in FORMS and FORMS[name](node)}
+def violations(written: Node, form: Form, vocabulary: Vocabulary) -> list[Message]:
+    """What an answer's own abbreviations stand for counts as part of it."""
+    pieces = [written, *(own.body for own in vocabulary.definitions if own.local)]
+    used = set().union(*map(functions_in, pieces)) - {own.name for own in vocabulary.definitions if own.local}
+    rules = {*form.forbid, *form.require}
+    present = used | {
+        name for name in rules for piece in pieces if name in piece.free & vocabulary.abbreviations.keys()
+    }
+    present = (present - FORMS.keys()) | {name for name in rules & FORMS.keys() if _has(name, pieces)}
+    if "derivative" in form.forbid and _has("limit", pieces):
+        present.add("derivative")
     forbidden = present & set(form.forbid)
     if form.only is not None:
         forbidden |= used - {*form.only, *form.require, "sqrt", "cbrt", "root"}
-        forbidden |= {"derivative"} if tree.has_derivative(node) else set()
+        forbidden |= {
+            name for name in _SIGNS if name not in (*form.only, *form.require) and _has(name, pieces)
+        }
     missing = set(form.require) - present
     return [_message("forbid", name) for name in sorted(forbidden)] + [
         _message("require", name) for name in sorted(missing)
     ]
+
+
+def _has(name: str, pieces: list[Node]) -> bool:
+    """A sign may be anywhere, but the other forms are those of the answer as it stands."""
+    return any(map(FORMS[name], pieces if name in (*_SIGNS, "index", "decimal") else pieces[:1]))
 
 
 def _message(rule: str, name: str) -> Message:

@@ -8,14 +8,18 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 
 from autograder.checks.protocol import Score
-from autograder.formulas.chains import equated
+from autograder.formulas.abbreviations import without_abbreviations
+from autograder.formulas.chains import check_size, equated
 from autograder.formulas.compare import MAX_EFFORT, ORDINARY_SPAN, compare, effort, unreal_point
-from autograder.formulas.described import Written, formula_from
+from autograder.formulas.described import formula_from
 from autograder.formulas.errors import ReadError
-from autograder.formulas.reading import Reading, read, readings
-from autograder.formulas.space import space_of
+from autograder.formulas.normal_forms import reordered
+from autograder.formulas.reading import Reading, Written, read, readings
+from autograder.formulas.shapes import ShapeError
+from autograder.formulas.spaces import space_of
 from autograder.formulas.tree import Node
-from autograder.kinds.formula.explain import explain
+from autograder.formulas.vocabulary import SCALAR, Vocabulary
+from autograder.kinds.formula.explain import explain, explain_misfit
 from autograder.kinds.formula.feedback import guarded
 from autograder.kinds.formula.findings import Findings, ValueFinding
 from autograder.kinds.formula.fingerprints import FINE_BITS, Values
@@ -40,54 +44,73 @@ def _prepared(spec: str) -> "FormulaCheck":
 class FormulaCheck:
     def __init__(self, spec: FormulaSpec) -> None:
         self.spec = spec
-        self.space = space_of(spec.variables, spec.definitions)
+        self.space = space_of(spec.variables, spec.definitions, spec.shape, spec.antiderivative)
         self.reference = None if spec.answer is None else self.space.expand(self.space.read(spec.answer))
         self.score = lru_cache(maxsize=1024)(self._score)
 
     def _score(self, written: Written) -> Score:
-        found = self._examine_text(written) if isinstance(written, str) else self._examine(written, [])
+        vocabulary = self.space.vocabulary
+        if isinstance(written, str):
+            check_size(written)
+            (written,), vocabulary = without_abbreviations([written], vocabulary)
+        try:
+            found = (
+                self._examine_text(written, vocabulary)
+                if isinstance(written, str)
+                else self._examine(written, [], vocabulary)
+            )
+        except ShapeError as error:
+            return Score(
+                "failed", explain=cache(partial(explain_misfit, self.spec, self.space, vocabulary, error))
+            )
         return Score(
             found.status, float(found.status == "passed"), explain=cache(partial(explain, self.spec, found))
         )
 
-    def _examine_text(self, text: str) -> Findings:
+    def _examine_text(self, text: str, vocabulary: Vocabulary) -> Findings:
         *earlier, last = parts = equated(text)
-        found = self._examine(last, earlier)
+        found = self._examine(last, earlier, vocabulary)
         if found.value.outcome == "right" and found.wrong_form:
             # In `2σ(2x)-1 = tanh(x)` the answer comes first.
-            formed = [part for part in earlier if self._has_the_form(part)]
-            if formed and (other := self._examine(formed[-1], parts)).status == "passed":
+            formed = [part for part in earlier if self._has_the_form(part, vocabulary)]
+            if formed and (other := self._examine(formed[-1], parts, vocabulary)).status == "passed":
                 return other
         return found
 
-    def _has_the_form(self, text: str) -> bool:
+    def _has_the_form(self, text: str, vocabulary: Vocabulary) -> bool:
         try:
-            return not violations(read(text.strip(), self.space.vocabulary).node, self.spec.form)
+            return not violations(read(text, vocabulary).written, self.spec.form, vocabulary)
         except ReadError:
             return False
 
-    def _examine(self, written: Written, earlier: Sequence[str]) -> Findings:
+    def _examine(self, written: Written, earlier: Sequence[str], vocabulary: Vocabulary) -> Findings:
         """The findings on the first reading that passes, or else on the usual one."""
         found = []
-        for reading in readings(written, self.space.vocabulary):
-            found.append(self._examine_reading(reading, earlier))
+        for reading in readings(written, vocabulary):
+            found.append(self._examine_reading(reading, earlier, vocabulary))
             if found[-1].status == "passed":
                 return found[-1]
         return found[0]
 
-    def _examine_reading(self, reading: Reading, earlier: Sequence[str]) -> Findings:
+    def _examine_reading(self, reading: Reading, earlier: Sequence[str], vocabulary: Vocabulary) -> Findings:
         values = Values(self.space.expand(reading.node), self.space, self.spec.salt)
         floats = any(part.op == "float" for part in reading.node.parts)
-        value = self._value(values, floats)
-        wrong_form = violations(reading.node, self.spec.form)
+        value = (
+            self._value(values, floats)
+            if reading.shape == (self.spec.shape or SCALAR)
+            else ValueFinding("shape")
+        )
+        if value.outcome == "undecided" and self.spec.written == values.digest(reordered(reading.node)):
+            value = ValueFinding("right", len(self.spec.fingerprint.exact))
+        wrong_form = violations(reading.written, self.spec.form, vocabulary)
         status: Status = "failed"
         false_part = None
         if value.outcome == "undecided":
             status = "limit" if self.space.overflows(values.node) else "failed" if wrong_form else "review"
         elif value.outcome == "right" and not wrong_form:
-            false_part = self._false_part(earlier, values.node)
+            false_part = self._false_part(earlier, values.node, vocabulary)
             status = "failed" if false_part else "passed"
-        return Findings(status, reading, values, floats, value, wrong_form, false_part)
+        return Findings(status, reading, vocabulary, values, floats, value, wrong_form, false_part)
 
     def _value(self, values: Values, floats: bool) -> ValueFinding:
         spec, points = self.spec, self.space.points
@@ -120,12 +143,12 @@ class FormulaCheck:
             return ValueFinding("undecided")
         return ValueFinding("right" if verdict.equal else "differs", verdict.points, verdict=verdict)
 
-    def _false_part(self, earlier: Sequence[str], answer: Node) -> Node | None:
+    def _false_part(self, earlier: Sequence[str], answer: Node, vocabulary: Vocabulary) -> Node | None:
         """In `σ'(0) = 1/2 = 1/4` the middle is wrong. A left-hand side like `y` or `f(x)` is only a label."""
         work = 0
         for place, text in enumerate(earlier):
             try:
-                options = [reading.node for reading in readings(text, self.space.vocabulary)]
+                options = [reading.node for reading in readings(text, vocabulary)]
                 expanded = list(map(self.space.expand, options))
             except ReadError:
                 continue
@@ -143,4 +166,4 @@ def _is_label(node: Node) -> bool:
     """`x(t)` is read as a product."""
     if node.op == "mul":
         return node.args[0].op == "variable" and len(node.args) == 2
-    return node.op in ("variable", "constant", "call", "derivative")
+    return node.op in ("variable", "constant", "call", "derivative", "partial", "entry", "named", "applied")

@@ -23,6 +23,7 @@ class KnownMistake(Data):
     id: str
     hint: Text
     fingerprint: Fingerprint
+    shape: tuple[str, str] | None = None
 
 
 class Form(Data):
@@ -48,6 +49,17 @@ class FormulaSpec(Spec):
     multiples: Fingerprint | None = None
     """Shared by all constant multiples of the answer."""
     rounded: dict[int, str] = {}
+    """By the index of the point or, for a formula with many cells, of the cell at the point `shown_at`."""
+    shown_at: int | None = None
+    """Which of the space's simple points that is."""
+    shape: tuple[str, str] | None = None
+    """None where all formulas are numbers."""
+    antiderivative: str = ""
+    """The variable of integration, where answers count up to a constant."""
+    on_diagonal: dict[str, tuple[Fingerprint, Fingerprint]] = {}
+    """Of the cases i = j and i ≠ j alone."""
+    written: str = ""
+    """A digest of the solution's form, where its values are too extreme to go by."""
     mistakes: list[KnownMistake] = []
     answer: str | None = None
     """Left out of a release."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from autograder.exercises.base import Seeds, bilingual
 from autograder.formulas.domains import DomainName
 from autograder.i18n import translate
-from autograder.kinds.formula.declare import Chain, WrittenExercise, formula_texts
+from autograder.kinds.formula.declare import Chain, Expression, WrittenExercise, formula_texts
 from autograder.kinds.proof.spec import ProofSpec
 from autograder.results import Language, Text
 
@@ -36,13 +36,13 @@ class Proof(WrittenExercise):
 
 
 def proof(
-    claim: str | Sequence[str],
+    claim: "Expression | Sequence[Expression]",
     *,
-    model: Chain,
+    model: "Expression | Sequence[Expression]",
     points: float,
     variables: Mapping[str, DomainName] | None = None,
     definitions: Sequence[str] = (),
-    lemmas: Sequence[str] = (),
+    lemmas: Sequence[Expression] = (),
     intermediate: bool = True,
     en: str | None = None,
     de: str | None = None,

@@ -36,7 +36,7 @@ class Dependence:
     def __init__(self, space: Space, subjects: frozenset[str], index: int) -> None:
         """`index` is that of a generic point of the space."""
         self.space, self.subjects = space, subjects
-        self.evaluate = space.evaluator([space.points[index]])
+        self.evaluate = Evaluator.at(space.names, [space.points[index].values])
         self.of_line = lru_cache(maxsize=2048)(self._of_line)
         self.calls = lru_cache(maxsize=2048)(self._calls)
         self.key = lru_cache(maxsize=4096)(self._key)
@@ -111,7 +111,7 @@ class Dependence:
         difference = expand(
             tree.add(equation[0], tree.neg(equation[1])), self.space.vocabulary, self.subjects
         )
-        names = sorted(tree.variables_in(difference))
+        names = sorted(difference.free)
         candidates = [*map(tree.variable, self.space.names), *arguments]
         if len(names) == 1:
             patterns = {arg for call in self.calls(difference).values() for arg in call.args}

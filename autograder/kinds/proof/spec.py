@@ -16,6 +16,10 @@ class ProofSpec(Spec):
     lemmas: list[tuple[str, str]] = []
     intermediate: bool = True
     """Whether the ends with their definitions written out still need a form between them."""
+    shape: tuple[str, str] | None = None
+    """Of the claim's sides. None where all formulas are numbers."""
+    antiderivative: str = ""
+    """The variable of integration, where lines count up to a constant."""
 
     @property
     def expects(self) -> str:

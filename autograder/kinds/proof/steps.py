@@ -1,23 +1,32 @@
 """Whether a true step is also justified, or leans on the claim. docs/formulas.md states the rule."""
 
+from dataclasses import replace
 from functools import lru_cache
+from itertools import cycle
 
 from autograder.formulas import tree
 from autograder.formulas.normal_forms import Level, normal_form, reordered, term, unpadded
+from autograder.formulas.reading import read
 from autograder.formulas.space import Space
 from autograder.formulas.tree import Node
+from autograder.formulas.unrolling import Unroller
+from autograder.formulas.vocabulary import SCALAR
 from autograder.kinds.proof.definitions import Definitions
 from autograder.kinds.proof.dependence import Demand, Dependence, Undecided, follows
+from autograder.kinds.proof.padding import is_padded
 from autograder.kinds.proof.spec import ProofSpec
+from autograder.kinds.proof.written_out import written_out
 
 
 class StepRule:
     def __init__(self, space: Space, spec: ProofSpec) -> None:
         self.space = space
-        self.claims = claims = [(space.read(left), space.read(right)) for left, right in spec.claims]
-        self.lemmas = [(space.read(left), space.read(right)) for left, right in spec.lemmas]
+        self.claims = claims = [
+            (self._plain(space.read(a)), self._plain(space.read(b))) for a, b in spec.claims
+        ]
+        self.lemmas = list(map(self._lemma, spec.lemmas))
         self.intermediate = spec.intermediate
-        defined = {definition.name for definition in space.vocabulary.definitions}
+        defined = {definition.name for definition in space.vocabulary.definitions if definition.parameters}
         sides = [side for equation in (*claims, *self.lemmas) for side in equation]
         subjects = frozenset(name for side in sides for name in _outermost(side, defined))
         columns = [space.evaluate(space.expand(end)) for claim in claims for end in claim]
@@ -29,9 +38,31 @@ class StepRule:
         self._ends = lru_cache(maxsize=None)(self._end_forms)
         self.objection = lru_cache(maxsize=4096)(self._objection)
 
+    def _lemma(self, sides: tuple[str, str]) -> tuple[Node, Node]:
+        """A lemma holds at any argument, so a variable of its own can take the name of a declared one."""
+        left, right = (read(side, replace(self.space.vocabulary, any_variable=True)).node for side in sides)
+        used = written_out(left).free | written_out(right).free
+        spare = [tree.variable(name) for name in self.space.names if name not in used]
+        names = dict(zip(sorted(used - set(self.space.names)), cycle(spare)))
+        return self._plain(tree.substitute(left, names)), self._plain(tree.substitute(right, names))
+
+    def _plain(self, line: Node) -> Node:
+        """Without abbreviations, and with sums and the like worked out around the calls in them."""
+        line, space = written_out(line), self.space
+        if tree.is_scalar(line):
+            return line
+        if line.op in tree.SCALAR_OPS and all(space.shape(space.expand(arg)) == SCALAR for arg in line.args):
+            return line.map(self._plain)
+        defined = frozenset(form.name for form in space.vocabulary.definitions if len(form.parameters) == 1)
+        return Unroller(space.vocabulary, space.domains, {}, defined).formula(line, {})[0][0]
+
+    def form(self, line: Node) -> Node:
+        """Equal for a line and a side of the claim if the line is that side."""
+        return reordered(written_out(line))
+
     def _objection(self, before: Node, after: Node) -> str | None:
         """Why a true step does not count: `claim` or `unexplained`. Raises `Undecided`."""
-        lines = [self.definitions.helpers_written_out(line) for line in (before, after)]
+        lines = [self.definitions.helpers_written_out(self._plain(line)) for line in (before, after)]
         # Cancelling powers is real work in the step that differentiates, and padding anywhere else.
         level = Level.CANCEL if any(map(tree.has_derivative, lines)) else Level.MERGE
         if self._joins_the_ends(lines, level) or (
@@ -61,13 +92,13 @@ class StepRule:
         return follows(self.dependence.of_step(*lines), allowed + replaced)
 
     def restates_an_end(self, line: Node) -> bool:
-        return bool(self._sides(self.definitions.helpers_written_out(line), Level.MERGE))
+        return bool(self._sides(self.definitions.helpers_written_out(self._plain(line)), Level.MERGE))
 
     def is_new_form(self, line: Node) -> bool:
         """Whether the line is more than an end of the claim, written out or in disguise."""
         if self.restates_an_end(line):
             return False
-        line = self.definitions.helpers_written_out(line)
+        line = self.definitions.helpers_written_out(self._plain(line))
         try:
             folded = self.definitions.folded(line, Level.MERGE)
             for end in (end for claim in self.claims for end in claim if self.dependence.of_line(end)):
@@ -80,6 +111,7 @@ class StepRule:
 
     def writes_out(self, end: Node, line: Node) -> bool:
         """Whether getting from the end to the line takes a definition."""
+        end, line = self._plain(end), self._plain(line)
         try:
             allowed = self.dependence.instances(self.lemmas, [end, line])
             return not follows(self.dependence.of_step(end, line), allowed)
@@ -99,7 +131,36 @@ class StepRule:
             if len(rest) == len(found.args) or all(arg.rational is not None for arg in rest):
                 break
             found = unpadded(tree.add(*rest) if found.op == "add" else tree.mul(*rest), level)
-        return self._ends(level).get(found, set())
+        sides = self._ends(level).get(found, set())
+        if any(self._is_what_ln_gives(line, self.claims[claim][1 - side]) for claim, side in sides):
+            return set()
+        return sides or {
+            (number, side)
+            for number, claim in enumerate(self.claims)
+            for side in (0, 1)
+            if self._is_disguised(line, claim[side], claim[1 - side])
+        }
+
+    def _is_what_ln_gives(self, line: Node, other_end: Node) -> bool:
+        """Differentiating ln u brings a divisor u, and to cancel it is real work."""
+        if not tree.has_derivative(other_end):
+            return False
+        parts = self.definitions.helpers_written_out(other_end).parts
+        arguments = {reordered(part.args[0]) for part in parts if (part.op, part.name) == ("call", "ln")}
+        return any(part.op == "div" and reordered(part.args[1]) in arguments for part in line.parts)
+
+    def _is_disguised(self, line: Node, end: Node, other_end: Node) -> bool:
+        try:
+            if (
+                self.dependence.of_line(end)
+                or not self.dependence.of_line(other_end)
+                or tree.has_derivative(other_end)
+            ):
+                return False
+            origins = [end, *self.definitions.writings(self.definitions.helpers_written_out(other_end))]
+            return is_padded(line, end, origins, self.dependence.key)
+        except Undecided:
+            return False
 
     def _has_value(self, node: Node, value: int) -> bool:
         try:

@@ -24,3 +24,30 @@ proof-unreal = Bei { $point } hat eine Seite dieses Schritts keinen reellen Wert
 proof-note-claim = Dieser Schritt ist die Behauptung selbst oder benutzt sie.
 proof-note-unexplained = Das folgt nicht unmittelbar aus den Definitionen und den erlaubten Regeln.
 proof-note-undecided = Dieser Schritt ließ sich nicht entscheiden.
+proof-note-entry = Bei { $point } ist der Eintrag { $entry } hier { $after }, im Ausdruck davor aber { $before }.
+proof-note-shape = Das hat das Format { $after }, der Ausdruck davor aber das Format { $before }.
+
+## Why a step is false, and why a proof is none
+
+proof-law-log-sum = Der Logarithmus einer Summe lässt sich nicht aufteilen, wie es mit { $part } geschehen ist. Es gilt ln(a·b) = ln a + ln b.
+proof-law-log-product = Bei { $part } wurde ein Logarithmengesetz falsch angewandt. Der Logarithmus macht aus einem Produkt eine Summe und aus einem Quotienten eine Differenz.
+proof-law-exp-sum = Eine Summe im Exponenten wird zu einem Produkt, nicht zu einer Summe: e^(a+b) = e^a·e^b. Sehen Sie sich { $part } noch einmal an.
+proof-law-exponent = Bei { $part } wurde ein Potenzgesetz falsch angewandt. Es gilt e^a·e^b = e^(a+b), (e^a)^b = e^(a·b) und e^(-a) = 1/e^a.
+proof-law-power-sum = Potenz, Wurzel oder Inverse einer Summe lassen sich nicht gliedweise bilden, wie es mit { $part } geschehen ist. Für das Quadrat gilt (a+b)² = a² + 2ab + b².
+proof-law-denominator = Eine Summe im Nenner lässt sich nicht aufteilen, wie es mit { $part } geschehen ist. Das geht nur im Zähler.
+proof-law-fractions = Die Brüche in { $part } lassen sich nicht Zähler zu Zähler und Nenner zu Nenner addieren. Bringen Sie sie zuerst auf einen gemeinsamen Nenner.
+proof-law-cancel = In { $part } wurde aus einer Summe gekürzt. Kürzen lässt sich nur ein Faktor des ganzen Zählers und des ganzen Nenners.
+proof-law-expand = { $part } wurde mit einem Faktor erweitert, der nicht jeden Summanden in Zähler und Nenner erreicht hat.
+proof-law-sign = Ein Minus vor einer Klammer dreht das Vorzeichen jedes Summanden darin um, nicht nur des ersten. Sehen Sie sich { $part } noch einmal an.
+proof-law-factor = Ein Faktor an einer Klammer multipliziert jeden Summanden darin, nicht nur einen. Sehen Sie sich { $part } noch einmal an.
+proof-law-linear = Die Funktion in { $part } ist nicht linear: Eine Summe, ein Faktor oder ein Minus lässt sich nicht herausziehen.
+proof-law-reverse = Beim Transponieren oder Invertieren eines Produkts kehrt sich die Reihenfolge um: (AB)ᵀ = BᵀAᵀ. Sehen Sie sich { $part } noch einmal an.
+proof-law-sum-product = Eine Summe von Produkten ist nicht das Produkt der Summen. Sehen Sie sich { $part } noch einmal an.
+proof-law-product-rule = { $part } lässt sich nicht Faktor für Faktor ableiten. Die Produktregel lautet (uv)′ = u′v + uv′.
+proof-law-quotient-rule = Bei { $part } wurde die Quotientenregel falsch angewandt. Sie lautet (u/v)′ = (u′v − uv′)/v².
+proof-law-chain-rule = Eine innere Ableitung fehlt. Nach der Kettenregel kommt die Ableitung von { $part } als Faktor hinzu.
+proof-step-factor = Die beiden unterscheiden sich um einen konstanten Faktor. Suchen Sie nach einer Zahl, die fehlt oder zu viel ist.
+proof-special-case = Das zeigt die Behauptung nur für { $point }. Ein Beweis muss für jeden Wert gelten; behalten Sie also die Variable in jeder Zeile.
+proof-converse = Hier geht es um { $own }, mit den Funktionen in umgekehrter Reihenfolge. Das ist die Umkehrung; in der Behauptung geht es um { $due }.
+proof-from-the-claim = Das geht von der Behauptung aus und folgert etwas anderes. Das ist die Umkehrung; die Behauptung muss am Ende herauskommen.
+proof-one-slip = Bis auf einen Flüchtigkeitsfehler ist der Beweis vollständig; dafür gibt es die Hälfte der Punkte.

@@ -1,0 +1,1 @@
+"""All that needs SymPy, which is slow to import. It is given trees, and never text."""

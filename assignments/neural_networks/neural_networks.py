@@ -107,3 +107,43 @@ def adam_step(w, dw, state, lr, beta1, beta2, eps):
     state["t"] += 1
     # Ihr Code hier
     raise NotImplementedError
+
+
+# ## Gradienten auf Papier
+#
+# Vektoren sind Spalten, und Indizes beginnen bei 1. Faktoren nebeneinander oder mit `@` dazwischen bilden ein
+# Matrixprodukt. `⊙` (`\odot`) multipliziert elementweise, und auch eine Funktion eines Vektors wie $\sigma(z)$ wirkt
+# elementweise. Schreiben Sie einfachen Text (`r"A^T (x - y)"`), NumPy (`r"A.T @ (x - y)"`) oder LaTeX, und lassen
+# Sie das `r` stehen. Eine Summe ist `sum_k` oder `\sum_{k=1}^K`, und das Kronecker-Delta $\delta_{ij}$, das für
+# $i = j$ gleich 1 und sonst 0 ist, schreiben Sie `delta_ij`.
+
+# ### 7. Der Gradient des logistischen Verlusts (3 Punkte)
+#
+# Die $n$ Zeilen $x_i^\top$ von $X \in \mathbb{R}^{n \times d}$ haben die Labels $y \in \{0, 1\}^n$. Mit
+# $p_i = \sigma(x_i^\top w)$ ist der Verlust $L(w) = -\frac{1}{n} \sum_{i=1}^n (y_i \ln p_i + (1-y_i) \ln(1-p_i))$.
+# Geben Sie $\nabla L(w)$ als Spaltenvektor an, ausgedrückt durch $X$, $w$, $y$, $n$ und $\sigma$. Verwenden Sie die
+# Matrixform, ohne Summe, Index oder Ableitungszeichen.
+
+logistic_gradient = r""  # Ihre Antwort gehört zwischen die Anführungszeichen
+
+
+# ### 8. Die Jacobi-Matrix von Softmax (3 Punkte)
+#
+# Für $z \in \mathbb{R}^K$ sei $s_i = e^{z_i} / \sum_{k=1}^K e^{z_k}$. Geben Sie $\partial s_i / \partial z_j$ für
+# alle $i$ und $j$ an, ohne Ableitungszeichen. Sie dürfen $s$, $z$, $\delta_{ij}$ und eine Fallunterscheidung
+# (`a if i = j else b`) verwenden.
+
+softmax_jacobian = r""  # Ihre Antwort gehört zwischen die Anführungszeichen
+
+
+# ### 9. Softmax und Kreuzentropie zusammen (4 Punkte)
+#
+# Es seien $s = \operatorname{softmax}(z)$ und $L = -\sum_{k=1}^K y_k \ln s_k$ mit $\sum_k y_k = 1$. Beweisen Sie
+# $\partial L / \partial z_j = s_j - y_j$. Schreiben Sie eine Kette gleicher Ausdrücke, ohne Wörter und Pfeile, die
+# mit `dL/dz_j =` beginnt und mindestens eine Form zwischen den beiden Seiten zeigt. Sie dürfen die Ableitungsregeln
+# und die Jacobi-Matrix von Softmax verwenden. Eine Abkürzung wie `S = sum_k e^(z_k)` bekommt eine eigene Zeile.
+
+# Ihre Kette gehört zwischen die Anführungszeichen: erster Ausdruck = nächster = ... = letzter
+cross_entropy_proof = r"""
+
+"""

@@ -102,7 +102,7 @@ def _text_compound(node: Node) -> str:
         case "transpose", (operand,):
             return text(operand, _ATOM) + "ᵀ"
         case "partial", (operand, by):
-            return f"∂/∂{text(by)} ({text(operand)})"
+            return f"∇({text(operand)})" if by.op == "matrix" else f"∂/∂{text(by)} ({text(operand)})"
         case "entry", (base, *indices):
             if node.name.isalpha():
                 base, indices = tree.variable(node.name), [index for index in indices if index != tree.ALL]
@@ -212,6 +212,8 @@ def _latex_compound(node: Node) -> str:
         case "transpose", (operand,):
             return latex(operand, _ATOM) + r"^{\top}"
         case "partial", (operand, by):
+            if by.op == "matrix":
+                return rf"\nabla\left({latex(operand)}\right)"
             if operand.op in ("named", "applied", "variable", "entry"):
                 return rf"\frac{{\partial {latex(operand)}}}{{\partial {latex(by)}}}"
             return rf"\frac{{\partial}}{{\partial {latex(by)}}}\left({latex(operand)}\right)"

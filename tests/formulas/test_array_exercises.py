@@ -110,7 +110,8 @@ def test_wrong_answers_fail_with_their_cause(name, answer, mistake, message):
 
 
 @pytest.mark.parametrize(
-    "answer", [r"X^T (\sigma(Xw) \ominus y)/n", r"\operatorname{vec}(X^T y)", r"(x_1 + \dots + x_n)/n", r"\grad L"]
+    "answer",
+    [r"X^T (\sigma(Xw) \ominus y)/n", r"\operatorname{vec}(X^T y)", r"(x_1 + \dots + x_n)/n", r"\grad L"],
 )
 def test_notation_that_we_lack_goes_to_a_person(answer):
     judgement = judge(EXERCISES["gradient"], answer)

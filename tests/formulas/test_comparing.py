@@ -36,6 +36,12 @@ N, POSITIVE = {"n": "integer"}, {"x": "positive"}
         ("log(8, 2)", "3", {}),
         ("4^x", "2^(2x)", X),
         ("(x-0)/6", "x/6", X),
+        ("(2-x)^5000", "(x-2)^5000", X),
+        ("(x^2-4x+4)^2500", "(2-x)^5000", X),
+        ("sin(x+2pi)", "sin(x)", X),
+        (r"\sum_{k=1}^n k", "n(n+1)/2", N),
+        ("(Xw - y)^T X", "w^T X^T X - y^T X", {"X": "matrix(n, d)", "w": "vector(d)", "y": "vector(n)"}),
+        ("s_i(δ_ij - s_j)", "s_i δ_ji - s_j s_i", {"s": "vector(K)", "i": "index(K)", "j": "index(K)"}),
         ("σ(10^6) + σ(-10^6) - 1 + x", "σ(-10^6) + x + σ(10^6) - 1", X),
     ],
 )

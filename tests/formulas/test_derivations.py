@@ -26,9 +26,7 @@ NEURON = task(
     {"w": "real", "x": "real", "y": "unit"},
     ["z = wx", "a = σ(z)", "L = -y ln a - (1-y) ln(1-a)"],
 )
-SLOPE = task(
-    "d/dz ln σ(z) = 1 - σ(z)", {"z": "real"}, ["σ(u) = 1/(1+e^-u)"], lemmas=["σ'(u) = σ(u)(1-σ(u))"]
-)
+SLOPE = task("d/dz ln σ(z) = 1 - σ(z)", {"z": "real"}, ["σ(u) = 1/(1+e^-u)"], lemmas=["σ'(u) = σ(u)(1-σ(u))"])
 NAMED = task(
     r"\frac{\partial \ell}{\partial z} = \hat{y} - y",
     {"z": "real", "y": "unit"},
@@ -53,7 +51,8 @@ PARTS = task("∫ x e^x dx = (x-1)e^x + C", {"x": "real"})
         (LOGISTIC, ["p = σ(Xw)", "∇_w L", "-X^T(y ⊙ (1-p) - (1-y) ⊙ p)/n", "X^T(p-y)/n"]),
         (
             SOFTMAX,
-            "S = Σ_k e^{z_k}\n∂s_i/∂z_j = ∂/∂z_j (e^{z_i}/S)\n= (δ_ij e^{z_i} S - e^{z_i} e^{z_j})/S^2\n= s_i(δ_ij - s_j)",
+            "S = Σ_k e^{z_k}\n∂s_i/∂z_j = ∂/∂z_j (e^{z_i}/S)\n"
+            "= (δ_ij e^{z_i} S - e^{z_i} e^{z_j})/S^2\n= s_i(δ_ij - s_j)",
         ),
         (SHIFT, "softmax(z+c) = e^c e^z/(e^c sum(e^z)) = softmax(z)"),
         (TRACE, "tr(AB) = Σ_i Σ_j A_ij B_ji = Σ_j Σ_i B_ji A_ij = tr(BA)"),
@@ -148,7 +147,10 @@ def test_a_false_step_is_explained(exercise, step, message):
     ],
 )
 def test_one_slip_earns_as_much_as_stopping_midway(chain):
-    assert judge("sigma_neg_proof", chain).credit == judge("sigma_neg_proof", "σ(-x) = 1/(1+e^x) = e^-x/(1+e^-x)").credit
+    assert (
+        judge("sigma_neg_proof", chain).credit
+        == judge("sigma_neg_proof", "σ(-x) = 1/(1+e^x) = e^-x/(1+e^-x)").credit
+    )
 
 
 @pytest.mark.parametrize("chain", ["σ(-x) = 17 = 1 - σ(x)", "σ(-x) = 1/(1-e^x) = 1 - σ(x)"])

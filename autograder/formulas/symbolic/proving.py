@@ -20,6 +20,7 @@ _MAX_PARTS = 300
 _MAX_MULTIPLICATIONS = 3000
 _MAX_DEGREE = 24
 _MAX_FACTORED_TERMS = 16
+_MAX_UNKNOWNS = 8
 _MAX_BITS = 48
 _MAX_ATTEMPTS = 16
 _MAX_FACTORIAL = 200
@@ -69,6 +70,23 @@ def _is_small(expression: sp.Expr, most: int = 2**_MAX_BITS) -> bool:
 def _has_low_degree(expression: sp.Expr) -> bool:
     exponents = [power.exp for power in expression.atoms(sp.Pow, sp.exp)]
     return all(_is_small(exponent, _MAX_DEGREE) for exponent in exponents)
+
+
+def _factored(polynomial: sp.Expr) -> sp.Expr:
+    if not polynomial.is_Add or len(polynomial.args) > _MAX_FACTORED_TERMS:
+        return polynomial
+    if not _has_low_degree(polynomial) or not _is_small(polynomial):
+        return polynomial
+    # To SymPy, e^(x/2) and e^x have nothing to do with each other.
+    powers = {power: power.exp.as_coeff_Mul(rational=True) for power in polynomial.atoms(sp.exp)}
+    root = sp.ilcm(1, 1, *(number.q for number, _ in powers.values()))
+    units = {rest: sp.Dummy(positive=True) for _, rest in sp.ordered(powers.values())}
+    plain = polynomial.xreplace(
+        {power: units[rest] ** (number * root) for power, (number, rest) in powers.items()}
+    )
+    if not _has_low_degree(plain) or len(sp.Poly(plain).gens) > _MAX_UNKNOWNS:
+        return polynomial
+    return sp.factor(plain).xreplace({unit: sp.exp(rest / root) for rest, unit in units.items()})
 
 
 class _Proof(Translation):
@@ -141,10 +159,7 @@ class _Proof(Translation):
                 found.append((base, exponent) if exponent.is_Integer else (factor, sp.S.One))
                 continue
             for part, side in zip(self.parts(base), (1, -1), strict=True):
-                is_small = len(part.args) <= _MAX_FACTORED_TERMS and _has_low_degree(part) and _is_small(part)
-                for own in sp.Mul.make_args(
-                    sp.factor(part) if is_small and len(part.atoms(sp.Symbol, sp.Function)) < 9 else part
-                ):
+                for own in sp.Mul.make_args(_factored(part)):
                     root, count = own.as_base_exp() if own.is_Pow and own.exp.is_Integer else (own, 1)
                     found.append((root, count * side * exponent))
         merged: dict[sp.Expr, sp.Expr] = {}
@@ -163,8 +178,10 @@ class _Proof(Translation):
         """1 or -1 if the factor is never on the other side of 0."""
         if factor in self.signs:
             return self.signs[factor]
-        if factor.is_nonnegative or factor.is_nonpositive:
-            return 1 if factor.is_nonnegative else -1
+        # SymPy is not sure that e^(1/x) is positive, since x may be 0.
+        plain = factor.xreplace({power: sp.Dummy(positive=True) for power in factor.atoms(sp.exp)})
+        if plain.is_nonnegative or plain.is_nonpositive:
+            return 1 if plain.is_nonnegative else -1
         symbol, *others = factor.free_symbols or [None]
         domain = self.domains.get(symbol.name) if symbol is not None and not others else None
         if (
@@ -203,7 +220,8 @@ class _Proof(Translation):
         ):
             if exponent.is_Integer:
                 return base**exponent
-            return sp.Mul(*(size ** (count * exponent) for size, count in self.sizes(base, True)))
+            powers = [(size, count * exponent) for size, count in self.sizes(base, True)]
+            return sp.Mul(*(sp.exp(a.exp * k) if isinstance(a, sp.exp) else a**k for a, k in powers))
         if exponent.is_Integer:
             return sp.Mul(*(self.high_power(own, count * exponent) for own, count in self.factors(base)))
         if base.is_positive or exponent.is_Rational:

@@ -22,9 +22,20 @@ def rule_of(spec: ProofSpec) -> Rule:
         is_identity = False
     # Nor is a claim about the derivative of a loss one about the σ in it, unless σ is defined.
     operands = [part.args[0] for side in sides for part in side.parts if part.op == "derivative"]
-    tools = {part.name for own in operands for part in own.parts[1:] if part.op == "call"} & {"sigma", "logit", "odds"}
-    bodies = [form.body for side in sides for part in side.parts for form in space.vocabulary.forms_of(part.name)]
-    tools |= {part.name for body in bodies for part in body.parts if part.name == "sigma" and any(map(tree.has_derivative, sides))}
+    tools = {part.name for own in operands for part in own.parts[1:] if part.op == "call"} & {
+        "sigma",
+        "logit",
+        "odds",
+    }
+    bodies = [
+        form.body for side in sides for part in side.parts for form in space.vocabulary.forms_of(part.name)
+    ]
+    tools |= {
+        part.name
+        for body in bodies
+        for part in body.parts
+        if part.name == "sigma" and any(map(tree.has_derivative, sides))
+    }
     if any(not space.vocabulary.forms_of(name) for name in tools):
         is_identity = False
     return StepRule(space, spec) if is_identity else DerivationRule(space, spec)

@@ -62,6 +62,8 @@ def subscripted(parser: "Parser", base: Node) -> Node:
     found = indices(parser)
     if base.op == "pow" and base.args[0].name == "norm":
         return base.with_args((_norm(base.args[0].args[0], found[0]), base.args[1]))
+    if base.name == "inner" and found == [tree.variable("F")]:
+        return base
     if _NEW_AXIS in found:
         column = base if tree.ALL in found else Node("entry", (base, found[found[0] == _NEW_AXIS]), "[")
         return tree.array("column" if found[-1] == _NEW_AXIS else "row", column)

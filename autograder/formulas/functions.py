@@ -32,6 +32,11 @@ def apply_function(name: str, args: list[Node], vocabulary: Vocabulary, primes: 
             return tree.call("sqrt", operand)
         case "pow", [base, exponent]:
             return Node("pow", (base, exponent), "*" * vocabulary.has_arrays)
+        case "heaviside", [operand, at_zero]:
+            return tree.add(
+                tree.relation(">", operand, tree.ZERO),
+                tree.mul(at_zero, tree.relation("=", operand, tree.ZERO)),
+            )
         case "square", [base]:
             return Node("pow", (base, tree.TWO), "*" * vocabulary.has_arrays)
         case "Rational", [numerator, denominator]:
@@ -51,6 +56,8 @@ def _without_options(args: list[Node]) -> list[Node]:
 
 def _compound(name: str, args: list[Node], options: set[str]) -> Node | None:
     """`options` holds NumPy's axis, and `keep` for keepdims."""
+    if name in ("sum", "mean") and args[1:] in ([tree.ZERO], [tree.ONE]):
+        args, options = args[:1], options | {args[1].name}
     axis = [tree.number(int(option != "0")) for option in sorted(options - {"keep"})[:1]]
     match name, args:
         case "sum" | "prod" | "mean" | "max" | "min" | "softmax", [operand]:

@@ -48,15 +48,14 @@ def operator(parser: "Parser", sign: Token, tight: bool = False) -> Node:
 def _over(parser: "Parser", sign: Token, tight: bool) -> Node:
     limits: Limits = {}
     conditions: list[Node] = []
-    body = None
+    body, high = None, parser.base() if parser.accept("^") else None
     if parser.accept("_") or (parser.next.text == "(" and sign.kind == "function"):
         items = parser.arguments() if parser.next.kind == "open" else _bare_header(parser)
         if sign.kind == "function" and items[1:] and items[0].op == "list" and items[-1].op != "list":
             body = items.pop()  # As in sum(i=1..n, x_i).
         for item in items:
             _note(parser, sign, item, limits, conditions)
-    if parser.accept("^"):
-        high = parser.base()
+    if high := parser.base() if parser.accept("^") else high:
         limits = {name: (low, own or high) for name, (low, own) in limits.items()}
     if not body:
         parser.bound += limits
@@ -299,6 +298,16 @@ def _nabla(parser: "Parser") -> tuple[Node | None, int]:
             by = parser.base()
             if parser.arrays and parser.next.kind == "_":
                 by = parser.postfix(by)
+    following = parser.ahead(2)
+    if (
+        not by
+        and following[0].kind == "variable"
+        and following[0].glued
+        and following[0].text in parser.vocabulary.variables
+        and (not following[1].glued or following[1].kind == "function")
+        and following[1].kind not in (*_ENDS_A_TERM, "close")
+    ):
+        by = parser.base()  # As in `∇w L`, where the subscript was lost.
     return by, order
 
 

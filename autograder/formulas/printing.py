@@ -161,7 +161,7 @@ def _shown_args(array: Node) -> tuple[Node, ...]:
 
 def _name_parts(name: str) -> tuple[str, str, str]:
     """The stem, the accent and the subscript."""
-    stem, _, index = name.partition("_")
+    stem, _, index = re.sub(r"(?<=^[a-z])prime$", "'", name).partition("_")
     accent, _, rest = index.partition("_")
     return (stem, accent, rest) if accent in ACCENTS else (stem, "", index)
 
@@ -291,7 +291,7 @@ def latex_digits(digits: str) -> str:
 
 def latex_name(name: str) -> str:
     stem, accent, index = _name_parts(name)
-    written = rf"\{stem} " if stem in GREEK else stem if len(stem) == 1 else rf"\mathrm{{{stem}}}"
+    written = rf"\{stem} " if stem in GREEK else stem if len(stem.rstrip("'")) == 1 else rf"\mathrm{{{stem}}}"
     written = rf"\{accent}{{{written.strip()}}}" if accent else written.replace("∞", r"\infty ")
     return f"{written.strip()}_{{{index}}}" if index else written
 

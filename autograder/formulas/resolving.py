@@ -156,9 +156,12 @@ class Resolver:
 
     def product(self, node: Node, scope: Scope) -> Shaped:
         """A number below a factor goes below the whole product."""
-        factors, divisors = [], []
-        for arg in node.args:
-            factor = self(arg, scope)
+        factors: list[Shaped] = []
+        divisors = []
+        for sign, arg in zip(" " + tree.signs_of(node), node.args, strict=True):
+            # No one writes the number 1 after a matrix.
+            is_ones = arg == tree.ONE and sign in " @" and bool(factors) and factors[-1].shape[1] != "1"
+            factor = self(tree.array("ones") if is_ones else arg, scope)
             if arg.op == "div" and not factor.is_number and not _may_be_array(arg.args[1], scope):
                 divisors.append(factor.node.args[1])
                 factor = factor._replace(node=factor.node.args[0])

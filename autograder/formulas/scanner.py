@@ -47,12 +47,16 @@ _OPTION = re.compile(
 )
 _GENERATOR = re.compile(r"for\s+(\w)\s+in\s+range(?=\()")
 _RANGE_DOTS = re.compile(r",?\s*(?:\.{2,3}|…|\\[lc]?dots)\s*,?")
+_MEMBER = re.compile(
+    r"(?:∈|\\in\b)\s*(?:\\?\{\s*([0-9])\s*,?\s*(?:\.{2,3}|…|\\l?dots)\s*,?\s*(\w)\s*\\?\}|\[(\w)\])"
+)
+_PRIMED = re.compile(r"([a-z])'")
 _DOTS = (r"\dots", r"\ldots", r"\cdots", r"\vdots", r"\ddots", "…", "⋯")
 _BEFORE_TRANSPOSE = re.compile(r"\^[{(]?(?:-|[(\[]\w[)\]])?$")
 _ARRAY_MARKS = re.compile(
     r"[⟦⟨‖]|\\langle|\[\s*\[.*,|(?:array|Matrix)\s*\(\s*\[|\[[^\[\]()]*(?:;|,\s|\D,|,\D)"
 )
-_BINDER_MARKS = re.compile(r"[∑∏∫ΣΠ]|(?i:sum|prod|int|lim)|m(?:ax|in)\s*_|[\]|]\s*_")
+_BINDER_MARKS = re.compile(r"[∑∏∫ΣΠ]|\\Sigma|\\Pi|(?i:sum|prod|int|lim)|m(?:ax|in)\s*_|[\]|]\s*_")
 _LONE_LETTERS = re.compile(
     r"(?<![a-zA-Z\\])d?([a-zA-Z])(?![a-zA-Z])|_\s*[{(]?\s*([a-zA-Z]{1,3})|\bd([a-z])\b|\\([a-z]+)|([α-ω])"
 )
@@ -101,7 +105,11 @@ class Scanner:
         )
         found = _LONE_LETTERS.findall(text)
         greek = {(command or letter).translate(SPELT_OUT) for *_, command, letter in found} & GREEK.keys()
-        return {letter for groups in found for letter in "".join(groups[:3])} | greek
+        return (
+            {letter for groups in found for letter in "".join(groups[:3])}
+            | greek
+            | set("l" * (r"\ell" in text))
+        )
 
     def fail(self, problem: str, **args: str) -> ReadError:
         return ReadError(problem, self.original, self.position, None, **args)
@@ -169,6 +177,13 @@ class Scanner:
             if any(match.groups()):
                 self.emit("variable" if match[3] else "option", "F" if match[3] else match[1] or "keep")
             self.position = match.end()
+        elif level.holds == "limits" and (match := _MEMBER.match(text, start, end)):
+            self.emit("relation", "=")
+            self.emit("number", match[1] or "1")
+            self.emit("to")
+            self.emit("variable", match[2] or match[3], len(match[0]))
+        elif (level.holds or self.last().kind == "_") and (match := _PRIMED.match(text, start, end)):
+            self.emit("variable", f"{match[1]}prime", len(match[0]))
         elif match := _GENERATOR.match(text, start, end):
             self.emit("for", match[1], len(match[0]))
         elif level.holds == "limits" and (match := _RANGE_DOTS.match(text, start, end)):
@@ -284,6 +299,11 @@ class Scanner:
                 if kind:
                     self.emit(kind, meaning, typed + len(match[0]) - cut)
                     return True
+            layer, comma, _ = (match[1] or "").partition(",")
+            if comma and (known := meanings.get(f"{stem}_{layer.strip()}")) and self.arrays:
+                self.blank(match.start(1), match.start(1) + len(layer) + 1)  # W_{2,ij} is an entry of W_2.
+                self.emit(*known, typed)
+                return True
         if match := _LAYER.match(self.text, after):
             layer = re.sub(r"\W", "", unicodedata.normalize("NFKC", match[1] or match[2]))
             if known := meanings.get(f"{stem}_{layer}"):
@@ -347,6 +367,11 @@ class Scanner:
         if not match or not self.takes_indices(self.last(2)):
             return
         stop, vocabulary = match.end(), self.vocabulary
+        stop += (
+            self.text[stop : stop + 1] == "'"
+            and match[0].islower()
+            and f"{match[0]}'" in self.text[: self.position]
+        )
         rest = self.text[stop:end]
         is_index = rest[:1] in vocabulary.ranges or (rest[:1] not in vocabulary.meanings and rest[:1] != "I")
         starts_name = any(
@@ -371,6 +396,9 @@ class Scanner:
             self.emit("_", "[")
         self.levels.append(_Level(function, bracket, self.position, holds))
         self.emit("open", bracket, length)
+
+    def at_limits(self, command: str) -> bool:
+        return self.text[self.position + len(command) :].lstrip().startswith("_")
 
     def at_indices(self) -> bool:
         """Whether a square bracket picks entries, as in `X[i, :]`, and is no factor, as in `X[w - v]`."""
@@ -417,6 +445,12 @@ class Scanner:
             )
         elif symbol in ("±", "∓", r"\pm", r"\mp"):
             raise self.fail("unsupported", symbol=symbol)
+        elif (
+            symbol in (r"\Sigma", r"\Pi")
+            and symbol[1:] not in self.vocabulary.names
+            and self.at_limits(symbol)
+        ):
+            self.emit("operator", "sum" if symbol == r"\Sigma" else "prod", len(symbol))
         elif symbol[0] == "\\" and symbol[1:].isalpha():
             self.name("l" if symbol == r"\ell" else symbol[1:].removeprefix("var"), symbol)
         elif symbol.isalpha():

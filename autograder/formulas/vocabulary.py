@@ -94,6 +94,7 @@ ALIASES = {
         "tr": "trace",
         "spur": "trace",
         "ReLU": "relu",
+        "step": "heaviside",
         "lse": "logsumexp",
         "inverse": "inv",
         "identity": "eye",

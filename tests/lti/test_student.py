@@ -122,7 +122,7 @@ def test_nothing_is_taken_once_it_could_earn_nothing(activity):
 def test_a_file_that_cannot_be_graded_is_refused_with_its_cause_and_uses_no_attempt(activity):
     _, ada, _ = activity("limited")
     for name, content, status, cause in [
-        ("answers.pdf", b"%PDF", 400, "not a notebook (.ipynb) or a script (.py)"),
+        ("answers.pdf", b"%PDF", 400, "not a notebook (.ipynb), a script (.py) or a ZIP"),
         ("answers.py", b"\n", 400, "it is empty"),
         ("answers.py", WORTH[3].encode("utf-16"), 400, "is not UTF-8 text"),
         ("answers.ipynb", b"<html>", 400, "cannot be read as a notebook"),

@@ -1,9 +1,11 @@
 """Accuracy and speed of the formula and proof checker, beside the usual SymPy idiom.
 
-    python -m benchmarks.formulas PAIRS.jsonl [PAIRS.jsonl ...] [--answers ANSWERS.jsonl]
+    python -m benchmarks.formulas PAIRS.jsonl [PAIRS.jsonl ...] [--answers ANSWERS.jsonl] [--derivations CHAINS.jsonl]
 
-A row of PAIRS has `answer`, `reference`, `variables` and `equal`. A row of ANSWERS has `exercise`, `code`,
-`right` and perhaps `first_false_step`. Both are run as Python here, so use only data that you trust.
+A row of PAIRS has `answer`, `reference`, `variables` and `equal`; an answer whose shapes do not fit counts as
+unequal. A row of CHAINS has `claim`, `variables`, `definitions`, `text`, `right` and `first_false_step`. A row of
+ANSWERS has `exercise`, `code`, `right` and perhaps `first_false_step`. The peer and ANSWERS run their rows as
+Python, so use only data that you trust.
 The exit status is 1 if a target is missed.
 """
 
@@ -19,9 +21,12 @@ from typing import Any
 import click
 
 from autograder import compare_formulas
+from autograder.authoring import proof
 from autograder.engine.explaining import explained
+from autograder.errors import AuthorError
 from autograder.exercises.base import Seeds
 from autograder.formulas.describing import describe
+from autograder.formulas.shapes import ShapeError
 from autograder.kinds.formula.declare import WrittenExercise
 from autograder.kinds.formula.score import score_formula
 from autograder.kinds.proof.score import score_proof
@@ -31,10 +36,15 @@ from autograder.values import wire
 Row = dict[str, Any]
 REFERENCE = Path(__file__).parents[1] / "reference" / "logistic_regression"
 PEER_SECONDS = 5
+CAUSES = ("proof-law-", "formula-cause-", "formula-sign", "proof-step-factor")
 
 
 def ours(row: Row) -> bool | None:
-    return compare_formulas(row["answer"], row["reference"], row["variables"]).equal
+    try:
+        return compare_formulas(row["answer"], row["reference"], row["variables"]).equal
+    except ShapeError:
+        compare_formulas(row["reference"], row["reference"], row["variables"])
+        return False
 
 
 def sympy_idiom() -> Callable[[Row], bool]:
@@ -99,7 +109,8 @@ def pairs_meet_targets(path: Path, peer: bool) -> bool:
         try:
             verdict = compare_formulas(row["answer"], row["reference"], row["variables"])
         except ValueError as error:
-            click.echo(f"    unread: {row['answer']} | {row['reference']}: {error}")
+            if not isinstance(error, ShapeError) or row["equal"]:
+                click.echo(f"    unread: {row['answer']} | {row['reference']}: {error}")
             continue
         methods.append(verdict.method)
         if verdict.equal is not row["equal"]:
@@ -155,6 +166,37 @@ def answers_meet_targets(path: Path) -> bool:
     return not any(faults.values())
 
 
+def derivations_meet_targets(path: Path) -> bool:
+    """A right chain must get full marks, and a wrong one must have its first false step marked."""
+    rows, right, accepted, explanations = read_rows(path), 0, 0, 0
+    click.echo(path.name)
+    for row in rows:
+        exercise = proof(
+            row["claim"],
+            model="",
+            points=1,
+            variables=row["variables"],
+            definitions=row["definitions"],
+            en="Task",
+        )
+        try:
+            judgement = judge(exercise.freeze(Seeds(0, 1)), ["text", row["text"]])
+        except AuthorError as error:
+            click.echo(f"    claim refused: {row['claim']}{error}")
+            continue
+        passed, keys = judgement.status == "passed", [d.key for d in judgement.details if d.kind == "message"]
+        is_right = passed if row["right"] else first_false_step(judgement) == row["first_false_step"]
+        right, accepted = right + is_right, accepted + (passed and not row["right"])
+        explanations += is_right and any(key.startswith(CAUSES) for key in keys)
+        if not is_right:
+            click.echo(f"    {judgement.status}, {', '.join(keys)}: {row['text']!r}")
+    false = sum(not row["right"] for row in rows)
+    click.echo(
+        f"  {right} of {len(rows)} right, {accepted} false accepts, {explanations} of {false} false steps explained"
+    )
+    return not accepted
+
+
 def read_rows(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
@@ -162,11 +204,13 @@ def read_rows(path: Path) -> list[Row]:
 @click.command(help=__doc__)
 @click.argument("pairs", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--answers", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--derivations", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--peer/--no-peer", default=True, help="Also run the SymPy idiom.")
-def main(pairs: tuple[Path, ...], answers: Path | None, peer: bool) -> None:
-    if not pairs and not answers:
-        raise click.UsageError("Give a file of formula pairs, or --answers.")
+def main(pairs: tuple[Path, ...], answers: Path | None, derivations: Path | None, peer: bool) -> None:
+    if not pairs and not answers and not derivations:
+        raise click.UsageError("Give a file of formula pairs, --answers or --derivations.")
     met = [answers_meet_targets(answers)] if answers else []
+    met += [derivations_meet_targets(derivations)] if derivations else []
     met += [pairs_meet_targets(path, peer) for path in pairs]
     raise SystemExit(not all(met))
 

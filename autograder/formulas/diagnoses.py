@@ -29,6 +29,7 @@ def diagnose(written: Node, search: Search, agrees: Agrees) -> Cause | None:
         )
         or (_one_case_only(written, search, agrees) if arrays else None)
         or search.first(_inner_derivatives(written, vocabulary))
+        or search.first(anywhere(written, _of_a_term))
     )
 
 
@@ -123,6 +124,15 @@ def _of_a_part(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
                 say("formula-cause-mean-missing", "hint", factor=maths(tree.div(tree.ONE, size))),
             )
             yield cause, node.with_args((*node.args[:place], tree.div(term, size), *node.args[place + 1 :]))
+
+
+def _of_a_term(node: Node) -> Iterator[Edit]:
+    for place, term in enumerate(node.args if node.op == "add" else ()):
+        for mended in (tree.mul(tree.TWO, term), tree.div(term, tree.TWO)) if term.free else ():
+            yield (
+                _cause("term_factor", "term-factor", term),
+                node.with_args((*node.args[:place], mended, *node.args[place + 1 :])),
+            )
 
 
 def _is_array(node: Node, vocabulary: Vocabulary) -> bool:

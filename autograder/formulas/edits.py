@@ -1,6 +1,7 @@
 """Small changes to a formula as it is written, and trying whether one of them makes it right."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from autograder.formulas import tree
@@ -33,6 +34,19 @@ def anywhere(node: Node, change: Change) -> Iterator[Edit]:
         if (node.op not in (*tree.BINDERS, "entry", "partial") or not place) and arg.op not in tree.NUMBERS:
             for cause, changed in anywhere(arg, change):
                 yield cause, node.with_args((*node.args[:place], changed, *node.args[place + 1 :]))
+
+
+def everywhere(node: Node, change: Change) -> Iterator[Edit]:
+    """The formula with one kind of change made at every place that it fits."""
+    firsts: dict[str, Cause] = {}
+    for cause, _ in islice(anywhere(node, change), _MAX_TRIED):
+        firsts.setdefault(cause.mistake, cause)
+
+    def changed(part: Node, mistake: str) -> Node:
+        part = part.map(lambda arg: changed(arg, mistake))
+        return next((result for cause, result in change(part) if cause.mistake == mistake), part)
+
+    return ((cause, changed(node, mistake)) for mistake, cause in firsts.items())
 
 
 def sign_changes(node: Node) -> Iterator[tuple[Node, Node]]:

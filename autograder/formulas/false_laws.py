@@ -15,7 +15,7 @@ _MAX_ITEMS = 5
 
 def misapplied(node: Node) -> Iterator[Edit]:
     """What each false law makes of the top of a written tree."""
-    for laws in (_of_functions, _of_powers, _of_fractions, _of_brackets, _of_derivatives):
+    for laws in (_of_functions, _of_powers, _of_fractions, _of_brackets, _of_derivatives, _of_special_cases):
         for law, *found in laws(node):
             cause = Cause(str(law), say(f"proof-law-{law}", "hint", part=maths(found[0])))
             yield from ((cause, result) for result in found[1:])
@@ -200,6 +200,19 @@ def _with_later_signs_flipped(node: Node) -> Iterator[Node]:
     ):
         for changed in _with_later_signs_flipped(arg):
             yield node.with_args((*node.args[:place], changed, *node.args[place + 1 :]))
+
+
+def _of_special_cases(node: Node) -> Found:
+    if node in (tree.call("ln", ONE), tree.power(E, tree.ZERO)):
+        yield "value", node, ONE if node.op == "call" else tree.ZERO
+    if node.op == "entry" and len(node.args) == 3:
+        yield "symmetric", node.args[0], node.with_args((node.args[0], node.args[2], node.args[1]))
+    if node.op == "transpose" and node.args[0].op == "variable":
+        yield "symmetric", node.args[0], node.args[0]
+    if node.op == "over" and node.name == "sum" and node.args[0].op == "add":
+        index, terms = node.args[1].name, node.args[0].args
+        inside = node.with_args((tree.add(*(term for term in terms if index in term.free)), *node.args[1:]))
+        yield "constant-term", node, tree.add(inside, *(term for term in terms if index not in term.free))
 
 
 def _of_derivatives(node: Node) -> Found:

@@ -110,7 +110,6 @@ def a_proof(claim, **more):
         (lambda: formula("x", points=1, variables=X, definitions=["f + x"], en="Task"), "A definition looks"),
         (lambda: with_mistake("2x/2"), "equals the answer"),
         (lambda: a_proof("σ(x) = σ(-x)"), "does not hold"),
-        (lambda: a_proof("σ(-x) = 1-σ(x)"), "give sigma in `definitions`"),
         (lambda: a_proof("σ(x)"), "one equation"),
         (lambda: a_proof("x+1 = 1+x"), "bare claim would count"),
         (lambda: a_proof("f(x) = x", definitions=["f(u) = u", "f(u) = 2u"]), "does not agree"),
@@ -151,6 +150,6 @@ def test_the_manual_s_examples_work():
         r"```python\n(.*?)```", (ROOT / "docs/formulas.md").read_text(encoding="utf-8"), re.S
     ):
         exec(code, namespace)
-    for exercise in (namespace["softplus_slope"], namespace["double_angle"]):
+    for exercise in map(namespace.get, ("softplus_slope", "double_angle", "margin_slope", "least_squares")):
         assert judge(exercise, exercise.answer).status == "passed"
     assert judge(namespace["softplus_slope"], "σ(-x)").mistake == "inner_derivative_missing"

@@ -33,6 +33,8 @@ NAMED = task(
     [r"\hat{y} = σ(z)", r"\ell(z, y) = -y \ln \hat{y} - (1-y) \ln(1-\hat{y})", "σ(u) = 1/(1+e^-u)"],
     lemmas=["σ'(z) = σ(z)(1-σ(z))"],
 )
+HAT = task("H H = H", DATA, ["H = X (X^T X)^-1 X^T"])
+SYMMETRY = task("σ(-x) = 1 - σ(x)", {"x": "real"})
 PARTS = task("∫ x e^x dx = (x-1)e^x + C", {"x": "real"})
 
 
@@ -60,6 +62,8 @@ PARTS = task("∫ x e^x dx = (x-1)e^x + C", {"x": "real"})
         (SLOPE, "d/dz ln σ(z) = σ(z)(1-σ(z))/σ(z) = 1 - σ(z)"),
         (SLOPE, "∂ℓ/∂z = σ'(z)/σ(z) = 1 - σ(z)"),
         (NAMED, "∂ℓ/∂z = (-y/ŷ + (1-y)/(1-ŷ)) ŷ (1-ŷ) = -y(1-ŷ) + (1-y)ŷ = ŷ - y"),
+        (HAT, "HH = X (X^TX)^-1 X^TX (X^TX)^-1 X^T = X I (X^TX)^-1 X^T = H"),
+        (SYMMETRY, "σ(-x) = 1/(1+e^x) = e^-x/(1+e^-x) = 1 - σ(x)"),
         (PARTS, "∫ x e^x dx = x e^x - ∫ e^x dx = x e^x - e^x + C = (x-1)e^x + C"),
         ("softmax_two_proof", "S = e^x + e^y\ne^x/S = 1/(S/e^x) = 1/(1+e^(y-x)) = σ(x-y)"),
         ("sigma_neg_proof", "σ(-x) = 1/(1+1/t) = t/(1+t) = 1 - 1/(1+t) = 1 - σ(x), where t = e^-x"),
@@ -80,6 +84,7 @@ def test_honest_derivations_pass(exercise, chain):
         (LOGISTIC, "∇L(w) = (X^T σ(Xw) - X^T y)/n = X^T(σ(Xw) - y)/n"),
         (LOGISTIC, "∇L(w) = 1/n Σ_i (σ(w^T x_i) - y_i) x_i = X^T(σ(Xw) - y)/n"),
         (SOFTMAX, "∂s_i/∂z_j = s_i δ_ij - s_i s_j = s_i(δ_ij - s_j)"),
+        (SYMMETRY, "σ(-x) = (1 - tanh(x/2))/2 = 1 - σ(x)"),
         (SHIFT, "softmax(z+c) = softmax(z + c/2) = softmax(z)"),
         ("sigma_neg_proof", "S = 1/(1+e^x)\nσ(-x) = S = 1 - σ(x)"),
         ("sigma_logit_proof", "σ(logit(p)) = 1/(1+e^(-ln(p/(1-p)))) = (p+p^2)/(1+p) = p"),
@@ -120,6 +125,11 @@ MATRICES = task("(A+B)^T = A^T + B^T", {"A": "matrix(n, n)", "B": "matrix(n, n)"
         (ANY, "d/dx (1+e^-x)^-1 = -(1+e^-x)^-2", "proof-law-chain-rule"),
         (ANY, "x - y = y - x", "formula-sign"),
         (ANY, "d/dx (x-y)^2 = x - y", "proof-step-factor"),
+        (ANY, "e^(x+1)/e^(y+1) = (e^x+e)/(e^y+e)", "proof-law-exp-sum"),
+        (ANY, "ln(1) - ln(x) = 1 - ln(x)", "proof-law-value"),
+        (ANY, "d/dx (x^2 + y e^x) = x + y e^x", "formula-cause-term-factor"),
+        (SQUARES, "Σ_i (y_i + w^T w) = (Σ_i y_i) + w^T w", "proof-law-constant-term"),
+        (MATRICES, "A + A^T = 2A", "proof-law-symmetric"),
         (MATRICES, "(AB)^T = A^T B^T", "proof-law-reverse"),
         (MATRICES, "A(A+B) = A^2 + BA", "formula-cause-order"),
         (SQUARES, "∇_w ||Xw-y||^2 = 2X(Xw-y)", "formula-cause-transpose"),

@@ -1,5 +1,6 @@
 """Proofs: honest and empty chains, the ways to write one down, and the rule on other subjects."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -110,6 +111,14 @@ def test_a_factor_is_not_taken_for_a_remark(factor):
 )
 def test_the_advice_fits_the_gap(exercise, chain, advice):
     assert advice in keys(judge(exercise, chain))
+
+
+def test_the_manual_s_example_steps_get_their_marks():
+    manual = (Path(__file__).parents[2] / "docs/formulas.md").read_text(encoding="utf-8")
+    examples = re.findall(r"\| (yes|no) \| `(.*)` \|", manual)
+    assert len(examples) == 7
+    for justified, step in examples:
+        assert marks(judge("sigma_neg_proof", step)) == ["start", "ok" if justified == "yes" else "gap"], step
 
 
 def test_every_reading_that_is_tried_counts_towards_the_limit():

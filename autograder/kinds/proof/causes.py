@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 from autograder.formulas import tree
 from autograder.formulas.chains import equated
 from autograder.formulas.compare import compare
 from autograder.formulas.diagnoses import diagnose
-from autograder.formulas.edits import Cause, Search, anywhere, negated
+from autograder.formulas.edits import Cause, Search, anywhere, everywhere, negated
 from autograder.formulas.errors import ReadError
 from autograder.formulas.false_laws import misapplied
 from autograder.formulas.normal_forms import reordered
@@ -39,12 +40,9 @@ def why_false(before: Line, after: Line, space: Space, vocabulary: Vocabulary) -
 
     def by_law(start: Line, goal: Line) -> Cause | None:
         found = search(space.expand(goal.node))
-        return next(
-            filter(
-                None, (found.first(anywhere(own, misapplied)) for own in _writings(start.written, vocabulary))
-            ),
-            None,
-        )
+        writings = list(_writings(start.written, vocabulary))
+        edits = (places(own, misapplied) for places in (anywhere, everywhere) for own in writings)
+        return found.first(chain.from_iterable(edits))
 
     if not after.misfit:
         if cause := by_law(before, after):

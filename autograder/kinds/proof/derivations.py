@@ -84,6 +84,9 @@ class DerivationRule:
             and any(part.name == "ln" or (part.op == "div" and part.args[1].args) for part in other_end.parts)
         ):
             return False
+        # Nor is the identity that is left of a matrix and its inverse.
+        if any(part.name == "eye" for part in line.parts) and _inverses(line) < _inverses(other_end):
+            return False
         if unpadded(line, Level.CANCEL) == unpadded(end, Level.CANCEL) != unpadded(other_end, Level.CANCEL):
             return True
         return differentiates and self._is_multiplied_out(line, end, other_end)
@@ -182,6 +185,10 @@ def _functions(node: Node) -> set[str]:
         part.name + "'" * part.primes for part in node.parts if part.op == "call" or part.name == "softmax"
     }
     return names | {"exp"} if tree.E in node.parts else names
+
+
+def _inverses(node: Node) -> int:
+    return (node.op == "matpow") + sum(map(_inverses, node.args))
 
 
 def _divisors(node: Node) -> set[Node]:

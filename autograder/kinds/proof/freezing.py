@@ -18,6 +18,12 @@ from autograder.kinds.proof.rules import rule_of
 from autograder.kinds.proof.spec import ProofSpec
 from autograder.kinds.proof.steps import StepRule
 
+_USUAL_DEFINITIONS = {
+    "sigma": ["σ(u) = 1/(1+e^-u)", "σ(u) = e^u/(1+e^u)"],
+    "logit": ["logit(u) = ln(u/(1-u))"],
+    "odds": ["odds(u) = u/(1-u)"],
+}
+
 
 def freeze_proof(
     claims: Sequence[str],
@@ -50,12 +56,12 @@ def freeze_proof(
         ) from None
     used = {name for claim in rule.claims for side in claim for name in functions_in(side)}
     undefined = sorted(
-        used & {"sigma", "logit", "odds"} - {form.name for form in space.vocabulary.definitions}
+        used & _USUAL_DEFINITIONS.keys() - {form.name for form in space.vocabulary.definitions}
     )
     if undefined and isinstance(rule, StepRule):
-        raise ValueError(
-            f"give {undefined[0]} in `definitions`, or any true step about it would count as algebra"
-        )
+        # Without their definitions, any true step about them would count as algebra.
+        usual = [own for name in undefined for own in _USUAL_DEFINITIONS[name]]
+        return freeze_proof(claims, variables, [*usual, *definitions], lemmas, intermediate)
     if trivial:
         raise ValueError(
             "the bare claim would count as a proof: it is a definition, or its sides are the same"

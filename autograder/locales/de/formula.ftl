@@ -158,3 +158,4 @@ formula-cause-index = { $part } hat den falschen Index.
 formula-cause-diagonal-only = Das gilt nur im Fall { $case }. Berechnen Sie auch den anderen Fall; `δ_ij` fasst beide in einer Formel zusammen.
 formula-cause-inner = Eine innere Ableitung fehlt. Nach der Kettenregel kommt die Ableitung von { $part } als Faktor hinzu.
 formula-cause-one-sign = Ein einzelnes Vorzeichen ist falsch, und zwar in { $part }.
+formula-cause-term-factor = Der Summand { $part } weicht um einen konstanten Faktor ab.

@@ -46,6 +46,9 @@ proof-law-sum-product = Eine Summe von Produkten ist nicht das Produkt der Summe
 proof-law-product-rule = { $part } lässt sich nicht Faktor für Faktor ableiten. Die Produktregel lautet (uv)′ = u′v + uv′.
 proof-law-quotient-rule = Bei { $part } wurde die Quotientenregel falsch angewandt. Sie lautet (u/v)′ = (u′v − uv′)/v².
 proof-law-chain-rule = Eine innere Ableitung fehlt. Nach der Kettenregel kommt die Ableitung von { $part } als Faktor hinzu.
+proof-law-value = Für { $part } wurde ein falscher Wert eingesetzt: Es gilt ln 1 = 0 und e^0 = 1.
+proof-law-symmetric = Hier wird { $part } wie das eigene Transponierte behandelt, muss aber nicht symmetrisch sein.
+proof-law-constant-term = Ein Summand ohne den Laufindex wird für jeden Wert des Index einmal addiert, nicht nur ein einziges Mal. Sehen Sie sich { $part } noch einmal an.
 proof-step-factor = Die beiden unterscheiden sich um einen konstanten Faktor. Suchen Sie nach einer Zahl, die fehlt oder zu viel ist.
 proof-special-case = Das zeigt die Behauptung nur für { $point }. Ein Beweis muss für jeden Wert gelten; behalten Sie also die Variable in jeder Zeile.
 proof-converse = Hier geht es um { $own }, mit den Funktionen in umgekehrter Reihenfolge. Das ist die Umkehrung; in der Behauptung geht es um { $due }.

@@ -158,3 +158,4 @@ formula-cause-index = { $part } has the wrong index.
 formula-cause-diagonal-only = This holds only in the case { $case }. Work out the other case too; `δ_ij` joins the two in one formula.
 formula-cause-inner = An inner derivative is lost. By the chain rule, the derivative of { $part } is a factor too.
 formula-cause-one-sign = A single sign is wrong, in { $part }.
+formula-cause-term-factor = The term { $part } is off by a constant factor.

@@ -46,6 +46,9 @@ proof-law-sum-product = A sum of products is not the product of the sums. Look a
 proof-law-product-rule = { $part } cannot be differentiated factor by factor. The product rule is (uv)′ = u′v + uv′.
 proof-law-quotient-rule = The quotient rule went wrong on { $part }. It is (u/v)′ = (u′v − uv′)/v².
 proof-law-chain-rule = An inner derivative is lost. By the chain rule, the derivative of { $part } is a factor too.
+proof-law-value = { $part } was given the wrong value: ln 1 = 0 and e^0 = 1.
+proof-law-symmetric = This treats { $part } as equal to its transpose, but it need not be symmetric.
+proof-law-constant-term = A term without the index is added once for each value of the index, not just once. Look at { $part } again.
 proof-step-factor = The two differ by a constant factor. Look for a number that was lost or added.
 proof-special-case = This shows the claim only for { $point }. A proof must hold for every value, so keep the variable in each line.
 proof-converse = This is about { $own }, with the functions the other way round. That is the converse: the claim is about { $due }.

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from autograder.networks.models import Model
+from autograder.kinds.training.probe import Model
+from autograder.networks.models import evaluate
 from autograder.values.native import native
 
 
@@ -26,7 +27,11 @@ def export(checks, path: Path) -> None:
 
 
 def _expected(case):
-    return case.steps[0].expected if hasattr(case, "steps") else case.expected
+    if hasattr(case, "steps"):
+        return case.steps[0].expected
+    if hasattr(case, "target"):
+        return case.target.outcome.returned
+    return case.shapes[0] if hasattr(case, "shapes") else case.optimum
 
 
 def load(path: Path | str) -> dict:
@@ -37,9 +42,11 @@ def call(kind: str, answer, args: list):
     """One case, with none of the grader's observations."""
     args = native(args)
     if kind == "module":
-        return answer(*args[0])(args[1])
+        return answer(*args[0])(*args[1])
     if kind == "training":
-        return answer(Model(args[0], lambda *_: None), *args[1:])
+        network, arguments = args
+        model = Model(network, lambda used, inputs: evaluate(network, list(used.parameters()), [], inputs))
+        return answer(*(model if own["role"] == "model" else own["value"] for own in arguments))
     return answer(*args)
 
 
@@ -56,13 +63,13 @@ def check(exercise: dict, answer) -> None:
                 value, expected, rtol=exercise["tolerance"], atol=exercise["tolerance"]
             )
         elif kind == "module":
-            assert list(value.shape) == expected["shape"]
+            assert tuple(value.shape) == expected
         elif kind == "training":
             losses = [torch.as_tensor(loss).item() for loss in value]
-            np.testing.assert_allclose(losses, expected["losses"], rtol=1e-3, atol=1e-4)
+            np.testing.assert_allclose(losses, expected, rtol=1e-3, atol=1e-4)
         else:
             X, y = native(args)[:2]
-            assert torch.nn.functional.cross_entropy(value(X), y) <= expected["optimum"] + exercise["within"]
+            assert torch.nn.functional.cross_entropy(value(X), y) <= expected + exercise["within"]
     return None
 
 

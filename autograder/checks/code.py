@@ -15,16 +15,6 @@ class Group(Data):
     """Earns credit only beside an ordinary group, since a trivial answer could pass it."""
 
 
-class CallCase(Case):
-    """A case whose inputs are the arguments of one call."""
-
-    args: list[Any]
-    expected: Any = None
-
-    def inputs(self) -> list[Any]:
-        return self.args
-
-
 class KnownMistake(Data):
     id: str
     text: Text

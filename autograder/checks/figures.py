@@ -12,7 +12,7 @@ def curve(role: Any, x: Any, y: Any) -> Curve:
     return Curve(role=role, x=[round(value, 6) for value in np.asarray(x, dtype=float).tolist()], y=heights)
 
 
-def loss_plot(own: Curve, reference: Curve, optimum: float) -> Plot:
-    floor = curve("optimum", [0, max(own.x + reference.x)], [optimum, optimum])
-    curves = [floor, reference, own] if reference.x else [floor, own]
+def loss_plot(own: Curve, reference: Curve, optimum: float | None = None) -> Plot:
+    floor = [] if optimum is None else [curve("optimum", [0, max(own.x + reference.x)], [optimum, optimum])]
+    curves = [*floor, reference, own] if reference.x else [*floor, own]
     return Plot(title=say("training-plot"), x_label=say("training-updates"), curves=curves)

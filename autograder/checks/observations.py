@@ -68,17 +68,3 @@ class Observation(Data):
 
 NOT_RUN = Observation()
 """Stands for a case that was left out because the answer had been stopped."""
-
-
-class Events(Data):
-    backwards: Count
-    steps: Count
-    clears: Count
-    optimises_model: bool
-    optimiser: Words = ""
-    weight_decay: float = 0
-    gradient_at_step: Literal["none", "zero", "some"] = "none"
-    loss_got_probabilities: bool = False
-    loss_got_logits: bool = False
-    loss_is_weighted: bool = False
-    loss_is_smoothed: bool = False

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from autograder.checks.code import CallCase, Group, KnownMistake
+from autograder.checks.code import Group, KnownMistake
 from autograder.errors import AuthorError
 from autograder.exercises import scaffold
 from autograder.exercises.base import Exercise, Sample, Seeds, bilingual, number
@@ -39,6 +39,15 @@ class _Cases:
     group: Group
     generate: Generator
     costly: bool
+
+
+@dataclass(frozen=True)
+class DrawnCase:
+    """What a generator yielded, as plain data."""
+
+    args: list[Any]
+    group: int
+    hidden: bool
 
 
 @dataclass(frozen=True)
@@ -242,11 +251,11 @@ class CodeExercise(Exercise):
             ),
         ]
 
-    def generate_cases(self, seeds: Seeds) -> list[CallCase]:
+    def generate_cases(self, seeds: Seeds) -> list[DrawnCase]:
         """Public and hidden cases come from the same generators, with different seeds."""
         if all(cases.group.edge for cases in self._cases):
             raise AuthorError(f"it needs a group of ordinary cases: add a generator under @{self.id}.cases")
-        found: dict[bytes, CallCase] = {}
+        found: dict[bytes, DrawnCase] = {}
         for hidden, seed in enumerate(
             [seeds.public] if seeds.hidden is None else [seeds.public, seeds.hidden]
         ):
@@ -254,7 +263,7 @@ class CodeExercise(Exercise):
                 for position, encoded in enumerate(self._generate(cases, [seed, group])):
                     # Of costly cases, grading runs each second one hidden instead of public, not as well.
                     if not (cases.costly and seeds.hidden is not None and position % 2 != hidden):
-                        case = CallCase(args=wire.loads(encoded), group=group, hidden=bool(hidden))
+                        case = DrawnCase(args=wire.loads(encoded), group=group, hidden=bool(hidden))
                         found.setdefault(encoded + bytes([group]), case)
         return list(found.values())
 
@@ -282,41 +291,13 @@ class CodeExercise(Exercise):
             raise AuthorError(f"a case does not fit ({', '.join(self.parameters)}): {error}") from None
         return args
 
-    def probe_options(self) -> dict[str, Any]:
-        return {}
-
-    def observe(self, implementation: Any, case: CallCase) -> Any:
+    def observe(self, implementation: Any, inputs: list[Any], *, seed: int = 0, **options: Any) -> Any:
         """What the judge would get from the runner for this answer."""
-        surroundings.reset()
-        seen = run_probe(
-            f"autograder.kinds.{self.kind}.probe", implementation, case.args, self.probe_options(), {}
-        )
+        surroundings.reset(seed)
+        seen = run_probe(f"autograder.kinds.{self.kind}.probe", implementation, inputs, options, {})
         if seen["changed"] and implementation is self.solution:
             raise AuthorError("the solution changes one of its arguments")
         return wire.as_received(seen["value"])
-
-    def outputs(
-        self, implementation: Any, cases: Sequence[CallCase], summarise: Callable[[CallCase, Any], Any]
-    ) -> list[Any]:
-        """Of an answer that may be wrong: None where it raises."""
-        outputs = []
-        for case in cases:
-            try:
-                outputs.append(summarise(case, self.observe(implementation, case)))
-            except Exception:
-                outputs.append(None)
-        return outputs
-
-    def common_fields(
-        self, cases: list[CallCase], summarise: Callable[[CallCase, Any], Any]
-    ) -> dict[str, Any]:
-        return {
-            "parameters": self.parameters,
-            "groups": self.groups,
-            "cases": cases,
-            "mistakes": self.known_mistakes(lambda answer: self.outputs(answer, cases, summarise), None),
-            "forbid": self.forbid,
-        }
 
     def known_mistakes(self, outputs_of: Callable[[Any], list[Any]], nothing: Any) -> list[KnownMistake]:
         """`outputs_of` gives an answer's output on each case, and `nothing` where it raises."""
@@ -343,7 +324,3 @@ def with_brackets(decorator: Decorated) -> Decorated:
         return decorator(**options)
 
     return checked  # type: ignore[return-value]
-
-
-def expecting(case: CallCase, expected: Any) -> CallCase:
-    return case.model_copy(update={"expected": expected})

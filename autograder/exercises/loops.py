@@ -1,25 +1,29 @@
 """What the exercises that train a model share."""
 
-from typing import Any, get_args
+import ast
+from collections.abc import Sequence
+from typing import Any
 
-from autograder.checks.losses import Loss
 from autograder.errors import AuthorError
+from autograder.exercises.base import Sample
 from autograder.exercises.code import CodeExercise
 
 
 class LoopExercise(CodeExercise):
-    def __init__(self, *args: Any, loss: Loss) -> None:
+    def __init__(self, *args: Any, loss: str | None, losses: Sequence[str | None]) -> None:
         super().__init__(*args)
         if isinstance(self.solution, type):
             raise AuthorError("this takes a function. For an nn.Module, use @module")
-        if loss not in get_args(Loss):
-            raise AuthorError(f"loss must be one of {', '.join(get_args(Loss))}, not {loss!r}")
-        self.loss: Loss = loss
+        if loss not in losses:
+            raise AuthorError(f"loss must be one of {', '.join(filter(None, losses))}, not {loss!r}")
 
-
-def as_tensor(values: Any) -> Any:
-    """Authors may yield arrays; students get float32 or int64 tensors."""
-    import torch
-
-    tensor = torch.as_tensor(values)
-    return tensor.float() if tensor.is_floating_point() else tensor.long()
+    def source_for_round(self, sample: Sample, number: int) -> str:
+        """The runner gives every call the same random state. An unused draw stands for a student's other one."""
+        if not number:
+            return sample.source
+        tree = ast.parse(sample.source)
+        answer = tree.body[-1]
+        assert isinstance(answer, ast.FunctionDef)
+        draws = f"__import__('torch').rand({1000 * number}); __import__('numpy').random.rand({1000 * number})"
+        answer.body[:0] = ast.parse(draws).body
+        return ast.unparse(tree)

@@ -1,1 +1,1 @@
-"""What the kinds that train or inspect a PyTorch model share. Every module here imports PyTorch."""
+"""What the kinds that train or inspect a PyTorch model share."""

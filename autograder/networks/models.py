@@ -1,39 +1,84 @@
 """The grader's own small networks as plain data, so that they reach the runner without their source."""
 
+import builtins
+import copy
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import torch
 from torch import nn
 
-_LIBRARIES = {"functional": nn.functional, "torch": torch, "operator": operator}
+# The models are tiny, and a process that has used a second thread cannot be forked safely.
+torch.set_num_threads(1)
+
+_LIBRARIES = {"functional": nn.functional, "torch": torch, "operator": operator, "builtins": builtins}
+_DROPOUTS = ("dropout", "dropout1d", "dropout2d", "dropout3d")
+
+Noise = Callable[[int, tuple[int, ...]], torch.Tensor]
+"""Gives the dropout at this step its uniform numbers, in this shape."""
 
 
-def describe_network(model: nn.Module) -> dict[str, Any]:
-    """A list of operations, each on constants and on earlier results."""
+class Network(TypedDict):
+    steps: list[Any]
+    """Operations, each on constants and on earlier results."""
+    training_steps: list[Any] | None
+    """Those of training mode, if they are others."""
+    parameters: list[Any]
+    frozen: list[int]
+    buffers: list[Any]
+    training: bool
+    """The mode in which it is handed over."""
+
+
+def describe_network(model: nn.Module) -> Network:
+    evaluating, training = (_trace(in_mode(copy.deepcopy(model), training=mode)) for mode in (False, True))
+    return {
+        "steps": evaluating,
+        "training_steps": None if repr(training) == repr(evaluating) else training,
+        "parameters": [parameter.detach().clone() for parameter in model.parameters()],
+        "frozen": [at for at, parameter in enumerate(model.parameters()) if not parameter.requires_grad],
+        "buffers": [buffer.clone() for buffer in model.buffers()],
+        "training": model.training,
+    }
+
+
+def _trace(model: nn.Module) -> list[Any]:
     from torch import fx
 
     class Tracer(fx.Tracer):
+        proxy_buffer_attributes = True
+
         def is_leaf_module(self, m: nn.Module, module_qualified_name: str) -> bool:
             return False
 
-    parameters = dict(model.named_parameters())
+    for part in model.modules():
+        # Batch normalisation branches on its input's rank, which a trace does not know.
+        vars(part)["_check_input_dim"] = lambda x: None
+    held = {"parameter": list(dict(model.named_parameters())), "buffer": list(dict(model.named_buffers()))}
     nodes = list(Tracer().trace(model).nodes)
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, fx.Node):
+            return {"result": nodes.index(value)}
+        if isinstance(value, slice):
+            return {"slice": plain([value.start, value.stop, value.step])}
+        if isinstance(value, list | tuple):
+            return (tuple if isinstance(value, tuple) else list)(map(plain, value))
+        return {"ellipsis": None} if value is ... else value
+
     steps = []
     for node in nodes:
         target: Any = node.target
-        if node.op == "get_attr" and target in parameters:
-            step = ["parameter", list(parameters).index(target)]
-        elif node.op == "get_attr":
-            step = ["constant", operator.attrgetter(target)(model)]
+        if node.op == "get_attr":
+            own = [[kind, names.index(target)] for kind, names in held.items() if target in names]
+            step = own[0] if own else ["constant", operator.attrgetter(target)(model)]
         elif node.op == "call_function":
             step = [_library_of(target), target.__name__]
         else:
             step = [node.op, target]
-        args, kwargs = fx.node.map_arg((node.args, node.kwargs), lambda used: {"result": nodes.index(used)})
-        steps.append([*step, args, dict(kwargs)])
-    return {"steps": steps, "parameters": [parameter.detach().clone() for parameter in parameters.values()]}
+        steps.append([*step, plain(node.args), {name: plain(value) for name, value in node.kwargs.items()}])
+    return steps
 
 
 def _library_of(function: Any) -> str:
@@ -43,26 +88,44 @@ def _library_of(function: Any) -> str:
     raise ValueError(f"{function.__name__} is not from torch, torch.nn.functional or operator")
 
 
-def evaluate(steps: list[Any], parameters: Sequence[torch.Tensor], x: torch.Tensor) -> torch.Tensor:
+def evaluate(
+    network: Network,
+    parameters: Sequence[torch.Tensor],
+    buffers: Sequence[torch.Tensor],
+    inputs: Sequence[Any],
+    noise: Noise | None = None,
+) -> Any:
+    """With `noise`, in training mode."""
     results: list[Any] = []
+    remaining = iter(inputs)
 
     def filled(value: Any) -> Any:
         if isinstance(value, dict):
-            return results[value["result"]]
+            if "result" in value:
+                return results[value["result"]]
+            return slice(*filled(value["slice"])) if "slice" in value else ...
         return type(value)(map(filled, value)) if isinstance(value, list | tuple) else value
 
-    for kind, target, args, kwargs in steps:
-        if kind == "parameter":
-            results.append(parameters[target])
+    for kind, target, args, kwargs in (noise and network["training_steps"]) or network["steps"]:
+        if kind in ("parameter", "buffer"):
+            result = (parameters if kind == "parameter" else buffers)[target]
         elif kind == "placeholder":
-            results.append(x)
+            result = next(remaining, args[0] if args else None)
         elif kind == "constant":
-            results.append(target.to(x.dtype) if target.is_floating_point() else target)
+            result = target.to(parameters[0].dtype) if target.is_floating_point() else target
         elif kind == "output":
-            results.append(filled(args[0]))
+            result = filled(args[0])
+        elif noise and kind == "functional" and target in _DROPOUTS and kwargs["training"]:
+            x, p = filled(args[0]), kwargs["p"]
+            shape = tuple(x.shape if target == "dropout" else (*x.shape[:2], *[1] * (x.dim() - 2)))
+            result = x * (noise(len(results), shape) >= p) / (1 - p)
         else:
-            function = getattr(torch.Tensor if kind == "call_method" else _LIBRARIES[kind], target)
-            results.append(function(*filled(args), **{name: filled(value) for name, value in kwargs.items()}))
+            values, options = filled(args), {name: filled(value) for name, value in kwargs.items()}
+            if kind == "call_method":
+                result = getattr(values[0], target)(*values[1:], **options)
+            else:
+                result = getattr(_LIBRARIES[kind], target)(*values, **options)
+        results.append(result)
     return results[-1]
 
 
@@ -73,16 +136,7 @@ def in_mode(model: nn.Module, *, training: bool) -> nn.Module:
     return model
 
 
-class Model(nn.Module):
-    """The model that a student's loop gets."""
-
-    def __init__(self, description: dict[str, Any], on_forward: Callable[["Model", Any], None]) -> None:
-        super().__init__()
-        self._steps = description["steps"]
-        self._on_forward = on_forward
-        for index, values in enumerate(description["parameters"]):
-            self.register_parameter(f"parameter{index}", nn.Parameter(values.clone()))
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        self._on_forward(self, x)
-        return evaluate(self._steps, list(self._parameters.values()), x)  # type: ignore[arg-type]
+def as_tensor(values: Any) -> torch.Tensor:
+    """Authors may yield arrays; students get float32 or int64 tensors."""
+    tensor = torch.as_tensor(values)
+    return tensor.float() if tensor.is_floating_point() else tensor.long()

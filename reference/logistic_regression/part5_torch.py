@@ -55,13 +55,14 @@ LinearRegression.cases(*SIZES)(layer_sizes)
     points=2,
     de=r"""Logistische Regression als Modul
 
-    Schreiben Sie dasselbe Modul, gefolgt von $\sigma$: Es gibt Wahrscheinlichkeiten zurück.
+    Schreiben Sie dasselbe Modul, gefolgt von $\sigma$: Es gibt Wahrscheinlichkeiten zurück. Einen Überlauf
+    müssen Sie nicht abfangen.
     """,
 )
 class LogisticRegression(nn.Module):
     r"""Logistic regression as a module
 
-    Write the same module, followed by $\sigma$: it returns probabilities.
+    Write the same module, followed by $\sigma$: it returns probabilities. You need not guard against overflow.
     """
 
     def __init__(self, input_dim, output_dim):
@@ -84,7 +85,7 @@ LogisticRegression.cases(*SIZES)(layer_sizes)
     Trainieren Sie das übergebene `model` mit einfachem SGD auf dem mittleren quadratischen Fehler: ausgehend von
     seinen Gewichten, mit einem Update je Epoche auf allen Daten, ohne Momentum und Weight Decay. `y` hat die Form
     `(n, 1)`. Greifen Sie über `model.parameters()` auf die Gewichte zu, mit `torch.optim` oder von Hand. Geben Sie
-    eine Liste mit dem Verlust jeder Epoche zurück, gemessen vor ihrem Update. Lassen Sie `X` und `y` unverändert.
+    eine Liste mit dem Verlust jeder Epoche zurück, gemessen vor ihrem Update.
     `epochs` kann auch nur 1 sein. Ein Lauf mit etwa 100 Epochen darf 10 s Rechenzeit brauchen.
     """,
 )
@@ -94,7 +95,7 @@ def train_linear(model, X, y, lr, epochs):
     Train the given `model` with plain SGD on the mean squared error: from the weights that it has, with one
     update an epoch on all the data, and no momentum or weight decay. `y` has the shape `(n, 1)`. Reach the weights
     through `model.parameters()`, with `torch.optim` or by hand. Return a list of each epoch's loss, taken before
-    that epoch's update. Leave `X` and `y` unchanged. `epochs` may be as small as 1. A run of about 100 epochs
+    that epoch's update. `epochs` may be as small as 1. A run of about 100 epochs
     may take 10 s of computing time.
     """
     optimiser = torch.optim.SGD(model.parameters(), lr=lr)
@@ -138,14 +139,16 @@ def _(rng):
     de="""Logistische Regression trainieren
 
     Dasselbe für die mittlere binäre Kreuzentropie. `model` gibt Wahrscheinlichkeiten zurück, und `y` enthält die
-    Labels 0.0 und 1.0 in der Form `(n, 1)`. Auf den Testdaten wird keine Wahrscheinlichkeit zu 0 oder 1 gerundet.
+    Labels 0.0 und 1.0 in der Form `(n, 1)`. Auf den Testdaten wird keine Wahrscheinlichkeit zu 0 oder 1 gerundet,
+    und eine Begrenzung, die keine von ihnen erreicht, ist erlaubt.
     """,
 )
 def train_logistic(model, X, y, lr, epochs):
     """Training logistic regression
 
     The same for the mean binary cross-entropy. `model` returns probabilities, and `y` holds the labels 0.0 and
-    1.0 in the shape `(n, 1)`. On the test data no probability rounds to 0 or 1.
+    1.0 in the shape `(n, 1)`. On the test data no probability rounds to 0 or 1, and a clamp that none of them
+    reaches is allowed.
     """
     optimiser = torch.optim.SGD(model.parameters(), lr=lr)
     losses = []

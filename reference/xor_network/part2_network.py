@@ -51,7 +51,7 @@ tanh_prime_proof.alternative(
 
     Verborgene Einheiten mit gleichen Startgewichten bleiben für immer gleich. Geben Sie bei jedem Aufruf ein neues
     zufälliges NumPy-Array der Form `(outputs, inputs)` zurück. Seine Einträge sind unabhängig, mit Erwartungswert
-    0 und Varianz `1 / inputs`. Die Verteilung wählen Sie selbst.
+    0 und Varianz `1 / inputs`. Die Verteilung wählen Sie selbst, und Sie dürfen das Gezogene standardisieren.
     """,
 )
 def initial_weights(inputs, outputs):
@@ -59,7 +59,7 @@ def initial_weights(inputs, outputs):
 
     Hidden units that start with equal weights stay equal for ever. At each call, return a new random NumPy array
     of shape `(outputs, inputs)`. Its entries are independent, with mean 0 and variance `1 / inputs`. The
-    distribution is up to you.
+    distribution is up to you, and you may standardise what you have drawn.
     """
     return np.random.default_rng().normal(scale=inputs**-0.5, size=(outputs, inputs))
 

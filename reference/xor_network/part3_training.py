@@ -36,7 +36,7 @@ def xor_clouds(rng, n):
     Trainieren Sie das übergebene `model`, das Logits der Form `(n, 2)` zurückgibt, mit einfachem SGD auf der
     mittleren Kreuzentropie: ausgehend von seinen Gewichten, mit einem Update je Epoche auf allen Daten, ohne
     Momentum und Weight Decay. Greifen Sie über `model.parameters()` auf die Gewichte zu. Geben Sie eine Liste mit
-    dem Verlust jeder Epoche zurück, gemessen vor ihrem Update. Lassen Sie `X` und `y` unverändert.
+    dem Verlust jeder Epoche zurück, gemessen vor ihrem Update.
     """,
 )
 def train_network(model, X, y, lr, epochs):
@@ -45,7 +45,7 @@ def train_network(model, X, y, lr, epochs):
     Train the given `model`, which returns logits of shape `(n, 2)`, with plain SGD on the mean cross-entropy:
     from the weights that it has, with one update an epoch on all the data, and no momentum or weight decay. Reach
     the weights through `model.parameters()`. Return a list of each epoch's loss, taken before that epoch's
-    update. Leave `X` and `y` unchanged.
+    update.
     """
     optimiser = torch.optim.SGD(model.parameters(), lr=lr)
     losses = []

@@ -58,7 +58,7 @@ def test_error_points_to_the_authors_line(tmp_path):
         course.checks("sheet")
 
 
-def test_layers_that_cannot_be_told_apart(tmp_path):
+def test_a_module_needs_inputs_unless_it_takes_rows(tmp_path):
     deep = """
     from torch import nn
 
@@ -71,7 +71,7 @@ def test_layers_that_cannot_be_told_apart(tmp_path):
         def forward(self, x):
             return self.layers(x)
 
-    Deep.cases(lambda rng: [2])
+    Deep.cases(lambda rng: [2.5])
     """
-    with pytest.raises(AuthorError, match="different sizes"):
+    with pytest.raises(AuthorError, match="and then those of forward"):
         make_course(tmp_path, deep).checks("sheet")

@@ -249,7 +249,7 @@ def test_any_optimiser_may_fit(judge, changes):
     ("changes", "mistake"),
     [
         ({"return model": "pass"}, "no_return"),
-        ({"return model": "return model, loss"}, "not_a_module"),
+        ({"return model": "return loss"}, "not_a_module"),
         ({"return model": "return nn.Sequential(model, nn.Softmax(1))"}, "returns_probabilities"),
         ({"return model": "return nn.Sequential(model, nn.ReLU())"}, "not_linear"),
         ({"], num_classes)": "], num_classes, bias=False)"}, "no_bias"),

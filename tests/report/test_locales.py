@@ -6,7 +6,7 @@ from fluent.syntax import ast as fluent
 from fluent.syntax import parse
 
 from autograder.checks import exceptions
-from autograder.networks import losses
+from autograder.kinds.training import wrong_losses
 from autograder.report.html import message_html
 from autograder.report.text import message_text
 from autograder.results import LANGUAGES, say
@@ -43,7 +43,7 @@ def test_every_message_renders(language):
 
 def test_every_key_in_the_source_exists():
     used = {f"error-{cause}" for cause in exceptions._CAUSES}
-    used |= {f"training-{mistake}" for wrong in losses.WRONG.values() for mistake, _ in wrong}
+    used |= {f"training-{mistake}" for wrong in wrong_losses.WRONG.values() for mistake, _ in wrong}
     for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             match node:

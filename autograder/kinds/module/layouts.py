@@ -6,26 +6,31 @@ from typing import Any
 
 import torch
 
-MOST_LAYOUTS = 200
+_MOST_LAYOUTS = 200
 _Piece = tuple[frozenset[int], torch.Tensor]
 
 
 def layouts(parameters: list[Any], weights: list[torch.Tensor]) -> Iterator[list[torch.Tensor]]:
-    """Every way to fill the parameters with the weights, each used once. The given order comes first."""
+    """Every distinct way to fill the parameters with the weights, each used once."""
     pieces = list(_pieces(weights))
 
     def fill(position: int, used: frozenset[int]) -> Iterator[list[torch.Tensor]]:
         if position == len(parameters):
             yield []
             return
+        tried: list[torch.Tensor] = []
         for indices, values in pieces:
             if not indices & used and values.squeeze().shape == parameters[position].squeeze().shape:
                 shaped = values.reshape(parameters[position].shape)
+                if any(torch.equal(shaped, other) for other in tried):
+                    continue
+                tried.append(shaped)
                 yield from ([shaped, *rest] for rest in fill(position + 1, used | indices))
 
     shapes = {values.squeeze().shape for _, values in pieces}
-    can_fit = 0 < len(weights) >= len(parameters) and all(p.squeeze().shape in shapes for p in parameters)
-    return itertools.islice(fill(0, frozenset()), MOST_LAYOUTS if can_fit else 0)
+    same_size = sum(p.numel() for p in parameters) == sum(values.numel() for values in weights) > 0
+    can_fit = same_size and all(p.squeeze().shape in shapes for p in parameters)
+    return itertools.islice(fill(0, frozenset()), _MOST_LAYOUTS if can_fit else 0)
 
 
 def _pieces(weights: list[torch.Tensor]) -> Iterator[_Piece]:

@@ -1,115 +1,189 @@
 """Builds a student's nn.Module and reports its outputs under weights of our choosing."""
 
+import math
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import torch
+from torch import nn
+from torch.overrides import TorchFunctionMode
 
-from autograder.kinds.module.layouts import layouts
+from autograder.kinds.module import plain
+from autograder.kinds.module.randomness import FixedRandomness
+from autograder.kinds.module.responses import (
+    copied,
+    gradients_of,
+    is_float,
+    respond,
+    run,
+    set_weights,
+    tensors_in,
+)
 from autograder.networks.models import in_mode
 from autograder.runner.probing import Call
 
-_MOST_PARAMETERS = 10**6
+_MOST_OPERATIONS = 40
 
 
 def observe(call: Call) -> dict[str, Any]:
-    """`draws` counts random settings of the parameters. `weights`, if any, are tried in every layout."""
-    answer, (arguments, x, draws, weights) = call.answer, call.args
-    model = answer(*arguments)
-    if not isinstance(model, torch.nn.Module):
+    """The arguments are `ModuleCase.inputs()`."""
+    arguments, batch, weights, affine_draws, tries_one_row = call.args
+    model = call.answer(*arguments)
+    if not isinstance(model, nn.Module):
         return {"built": type(model).__name__}
-    first = model(x.clone())
-    seen: dict[str, Any] = {"built": "", "first": first}
-    if not isinstance(first, torch.Tensor):
+    with _Operations() as operations:
+        first = run(model, batch)
+    seen: dict[str, Any] = {
+        "built": "",
+        "returned": type(first).__name__,
+        "shapes": [tuple(tensor.shape) for tensor in tensors_in(first)],
+        "operations": operations.seen[:_MOST_OPERATIONS],
+    }
+    if not seen["shapes"]:
         return seen
     parameters = list(model.parameters())
     trainable = [parameter for parameter in parameters if parameter.requires_grad]
     seen["frozen"] = len(parameters) - len(trainable)
-    if weights and sum(p.numel() for p in trainable) > sum(values.numel() for values in weights):
-        trainable = _in_use(model, trainable, x)
-    generator = torch.Generator().manual_seed(1)
-    size = sum(parameter.numel() for parameter in trainable)
-    settings = torch.randn(draws, min(size, _MOST_PARAMETERS), generator=generator) * 0.6
-    settings[2] = (settings[0] + settings[1]) / 2
+    if weights and sum(p.numel() for p in trainable) > sum(map(math.prod, weights["shapes"])):
+        trainable = _in_use(in_mode(model, training=False), trainable, batch)
+    places = [at for at, own in enumerate(parameters) if any(own is used for used in trainable)]
 
-    def outputs_with(values: Any) -> Any:
-        with torch.no_grad():
-            for parameter, value in zip(trainable, values, strict=True):
-                parameter.copy_(value)
-            return model(x.clone()).clone()
+    def build() -> tuple[nn.Module, list[nn.Parameter]]:
+        other = call.answer(*arguments)
+        if any(map(nn.parameter.is_lazy, other.parameters())):
+            run(in_mode(other, training=False), batch)
+        own = list(other.parameters())
+        return other, [own[at] for at in places]
 
-    seen["layouts"] = [outputs_with(layout) for layout in layouts(trainable, weights)]
-    drawn = _as_parameters(settings, trainable)
-    seen["draws"] = torch.stack([outputs_with(values) for values in drawn])
-    with torch.no_grad():
-        seen["again"] = model(x)
-        seen["single"] = model(x[:1].clone()) if _takes_one_row(model) else None
-        seen["evaluating"] = [in_mode(model, training=False)(x.clone()) for _ in range(2)]
-    seen["parameters"] = _inspect_parameters(in_mode(model, training=True), trainable, x, generator)
-    if weights and any(found["matters"] and not found["has_gradient"] for found in seen["parameters"]):
-        # Random weights can switch every ReLU of a small layer off. Positive ones cannot.
-        outputs_with([values.abs() for values in drawn[-1]])
-        again = _inspect_parameters(model, trainable, x.abs() / 10, generator)
-        for found, other in zip(seen["parameters"], again, strict=True):
-            found["has_gradient"] |= other["has_gradient"]
-    twin = answer(*arguments)
-    places = {parameter.data.data_ptr() for parameter in twin.parameters()}
+    if weights:
+        seen |= respond(build, batch, weights)
+    with suppress(Exception):  # only an illustration, on inputs that the module need not cope with
+        seen["plain_output"] = _plain_output(*build(), batch)
+    seen |= _under_random_weights(model, trainable, batch, affine_draws, tries_one_row)
+    shared = {parameter.data.data_ptr() for parameter in call.answer(*arguments).parameters()}
     for found, parameter in zip(seen["parameters"], trainable, strict=True):
-        found["is_shared"] = parameter.data.data_ptr() in places
+        found["is_shared"] = parameter.data.data_ptr() in shared
     return seen
 
 
-def _as_parameters(settings: torch.Tensor, parameters: list[Any]) -> list[tuple[torch.Tensor, ...]]:
-    """Each row, cut into the parameters' shapes."""
-    if not parameters:
-        return [()] * len(settings)
-    columns = settings.split([parameter.numel() for parameter in parameters], dim=1)
-    shaped = [part.reshape(len(settings), *p.shape) for part, p in zip(columns, parameters, strict=True)]
-    return list(zip(*shaped, strict=True))
+class _Operations(TorchFunctionMode):
+    """The name and the resulting shape of each call into PyTorch."""
+
+    def __init__(self) -> None:
+        self.seen: list[tuple[str, tuple[int, ...]]] = []
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        name = getattr(func, "__name__", "").strip("_")[:40]
+        is_step = type(result) is torch.Tensor and result.dim() and name not in ("clone", "get", "contiguous")
+        if is_step and len(self.seen) < _MOST_OPERATIONS:
+            self.seen.append((name, tuple(result.shape)))
+        return result
 
 
-def _takes_one_row(model: torch.nn.Module) -> bool:
-    return not any(isinstance(part, torch.nn.BatchNorm1d) for part in model.modules())
+def _plain_output(model: nn.Module, parameters: list[nn.Parameter], batch: Sequence[Any]) -> Any:
+    inputs = [
+        torch.linspace(-1, 2, own.numel()).reshape(own.shape)
+        if is_float(own) and plain.is_replaced(own.numpy())
+        else own
+        for own in batch
+    ]
+    for parameter in parameters:
+        nn.init.constant_(parameter, plain.WEIGHT)
+    with torch.no_grad():
+        return copied(run(in_mode(model, training=False), inputs))
 
 
-def _inspect_parameters(model: Any, trainable: list[Any], x: Any, generator: Any) -> list[dict[str, Any]]:
+def _under_random_weights(
+    model: nn.Module, trainable: list[Any], batch: Sequence[Any], affine_draws: int, tries_one_row: bool
+) -> dict[str, Any]:
+    """Of the draws, the third is the mean of the first two."""
+    generator = torch.Generator().manual_seed(1)
+    sizes = [parameter.numel() for parameter in trainable]
+    settings = torch.randn(affine_draws or 1, sum(sizes), generator=generator) * 0.6
+    if affine_draws:
+        settings[2] = (settings[0] + settings[1]) / 2
+    draws = []
+    in_mode(model, training=True)
+    with torch.no_grad():
+        for setting in settings:
+            values = [part.view(p.shape) for part, p in zip(setting.split(sizes), trainable, strict=False)]
+            if not affine_draws:  # so that a deep network does not saturate
+                values = [
+                    own / math.sqrt(max(1, own[0].numel() / 4)) if own.dim() > 1 else own for own in values
+                ]
+            set_weights(model, trainable, values)
+            draws.append(copied(run(model, batch)))
+        torch.rand(1)
+        before = torch.get_rng_state()
+        seen: dict[str, Any] = {"training": [draws[-1], copied(run(model, batch))]}
+        after = torch.get_rng_state()
+        run(model, batch)
+        seen["resets_seed"] = not torch.equal(before, after) and torch.equal(after, torch.get_rng_state())
+        if affine_draws:
+            seen["draws"] = torch.stack([outputs[0] for outputs in draws])
+        in_mode(model, training=False)
+        seen["evaluating"] = [copied(run(model, batch)) for _ in range(2)]
+        if not all(map(torch.equal, *seen["evaluating"])):
+            with FixedRandomness(0.5) as randomness:
+                run(model, batch)
+            seen["drops_in_evaluation"] = "bernoulli" in randomness.kinds
+        if tries_one_row:
+            rows = len(batch[0])
+            first = [
+                own[:1] if isinstance(own, torch.Tensor) and own.shape[:1] == (rows,) else own
+                for own in batch
+            ]
+            seen["one_row"] = copied(run(model, first))
+    # Only the last rows of an affine map's batch are large, where a sigmoid has no gradient.
+    batch = [batch[0][: len(batch[0]) // 2]] if affine_draws else batch
+    found = _inspect_parameters(model, trainable, batch, generator)
+    if not affine_draws and any(own["matters"] and not own["has_gradient"] for own in found):
+        # Random weights can switch every ReLU of a small layer off. Positive ones cannot.
+        set_weights(model, trainable, [own.abs() for own in values])
+        positive = [own.abs() / 10 if is_float(own) and own.isfinite().all() else own for own in batch]
+        for own, again in zip(found, _inspect_parameters(model, trainable, positive, generator), strict=True):
+            own["has_gradient"] |= again["has_gradient"]
+    return seen | {"parameters": found}
+
+
+def _inspect_parameters(
+    model: Any, trainable: list[Any], batch: Sequence[Any], generator: Any
+) -> list[dict[str, Any]]:
     """For each parameter: does the output depend on it, and does a gradient reach it?"""
-    rows = x[: len(x) // 2].clone()
-    output = model(rows)
-    gradients: Any = [None] * len(trainable)
-    if output.requires_grad and trainable:
-        direction = torch.randn(output.shape, generator=generator, dtype=output.dtype)
-        # As a scalar: given the direction itself, PyTorch imports SymPy to compare two shapes.
-        gradients = torch.autograd.grad((output * direction).sum(), trainable, allow_unused=True)
-    output = output.detach().clone()
+    output = run(model, batch)
+    gradients, output = gradients_of(output, trainable), copied(output)
     found = []
     with torch.no_grad():
         for parameter, gradient in zip(trainable, gradients, strict=True):
             before = parameter.clone()
             parameter.add_(torch.randn(parameter.shape, generator=generator))
-            found.append(
-                {
-                    "size": parameter.numel(),
-                    "matters": not torch.equal(model(rows), output),
-                    "has_gradient": gradient is not None
-                    and bool(gradient.any() and gradient.isfinite().all()),
-                }
+            reaches = gradient is not None and bool(
+                gradient.to_dense().any() and gradient.to_dense().isfinite().all()
             )
+            matters = not _are_close(tensors_in(run(model, batch)), output)
+            found.append({"size": parameter.numel(), "matters": matters, "has_gradient": reaches})
             parameter.copy_(before)
     return found
 
 
-def _in_use(model: Any, trainable: list[Any], x: Any) -> list[Any]:
+def _are_close(a: Sequence[torch.Tensor], b: Sequence[torch.Tensor]) -> bool:
+    return all(torch.allclose(x, y, rtol=1e-4, atol=1e-5) for x, y in zip(a, b, strict=False))
+
+
+def _in_use(model: Any, trainable: list[Any], batch: Sequence[Any]) -> list[Any]:
     """Without the parameters of a layer that `forward` never calls."""
-    output = model(x.clone())
-    if not output.requires_grad:
+    output = run(model, batch)
+    if not any(tensor.requires_grad for tensor in tensors_in(output)):
         return trainable
-    gradients = torch.autograd.grad(output.sum(), trainable, allow_unused=True)
+    gradients, output = gradients_of(output, trainable), copied(output)
     used = []
     with torch.no_grad():
         for parameter, gradient in zip(trainable, gradients, strict=True):
             before = parameter.clone()
             parameter.fill_(torch.nan)
-            if gradient is not None or not torch.equal(model(x.clone()), output):
+            if gradient is not None or not _are_close(tensors_in(run(model, batch)), output):
                 used.append(parameter)
             parameter.copy_(before)
     return used

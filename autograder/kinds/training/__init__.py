@@ -1,1 +1,1 @@
-"""A training loop on the grader's model, judged by the weights and losses that it produces."""
+"""A training loop on the grader's model, judged by the weights that it reaches and by what it returns."""

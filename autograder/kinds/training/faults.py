@@ -1,277 +1,197 @@
-"""Why a training loop is wrong: finds the one rule that explains its updates in every run."""
+"""Why a training loop is wrong: from what it was seen to do, or from a change to the recipe that gives its weights."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import takewhile
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from autograder.checks.exceptions import Diagnosis, named
-from autograder.checks.trials import Trial
-from autograder.kinds.training.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, Run, projection
-from autograder.kinds.training.spec import TrainingSpec
-from autograder.networks.losses import WRONG, Function, Landscape
-from autograder.values.compare import matches
-from autograder.values.numbers import as_numbers, shape_of
+from autograder.checks.trials import Trial, failing
+from autograder.kinds.training import descent_faults
+from autograder.kinds.training.batches import spans
+from autograder.kinds.training.descent import Descent
+from autograder.kinds.training.inference import explain_part, parts_by_path
+from autograder.kinds.training.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, Run
+from autograder.kinds.training.spec import Statistic, rates_of
+from autograder.kinds.training.wrong_losses import WRONG
+from autograder.networks.losses import mean_loss
+from autograder.results import say
+from autograder.values.compare import differences, matches
+from autograder.values.numbers import numbers_in
 
-_FIRST_UPDATES = 8
+_UNCLEARED = Diagnosis("no_zero_grad", say("training-batch-no_zero_grad", "hint"))
 
 
-def diagnose(spec: TrainingSpec, trials: Sequence[Trial]) -> Diagnosis | None:
+def diagnose(trials: Sequence[Trial]) -> Diagnosis | None:
     runs: list[Run] = [trial.value for trial in trials]
+    wrong: list[Run] = [trial.value for trial in failing(trials)]
+    descents = [Descent(run) for run in runs] if all(run.case.optimum is not None for run in runs) else []
+    mistake: str | None
     if all(run.is_right for run in runs):
-        mistake: str | None = "changes_data"
+        mistake = "changes_data"
     elif all(run.weights_are_right for run in runs):
-        mistake = _reporting_fault(runs)
-    elif all(np.array_equal(run.weights, run.start) for run in runs):
+        mistake = descent_faults.reporting_fault(descents) if descents else _common(wrong, _reporting_faults)
+    elif all(np.array_equal(run.seen.weights, run.start) for run in runs):
         mistake = _why_unmoved(runs)
     elif any(trial.seen.changed for trial in trials):
         mistake = "changes_data"
+    elif all(run.batch_fault == "update_per_sample" for run in runs):
+        return Diagnosis(
+            "mini_batches" if descents else "batch_size", say("training-update_per_sample", "hint")
+        )
+    elif descents:
+        mistake = descent_faults.update_fault(descents)
+        if mistake == "gradients_left":
+            return _UNCLEARED
     else:
-        mistake = _update_fault(spec, runs)
-    return named(mistake, "training") if mistake else None
+        return _training_fault([run for run in wrong if not run.weights_are_right])
+    return _named(mistake) if mistake else None
 
 
-def _first_that_holds(runs: Sequence[Run], rules: dict[str, Callable[[Run], object]]) -> str | None:
-    return next((mistake for mistake, rule in rules.items() if all(rule(run) for run in runs)), None)
+def _named(mistake: str) -> Diagnosis:
+    return named(mistake, "training")
 
 
-def _reports(run: Run, losses: np.ndarray) -> bool:
-    return matches(run.losses, losses, LOSS_TOLERANCE)
-
-
-def _reporting_fault(runs: Sequence[Run]) -> str | None:
-    def right(run: Run) -> np.ndarray:
-        return np.asarray(run.case.expected["losses"])
-
-    def after(run: Run) -> np.ndarray:
-        return np.append(right(run), run.case.expected["final_loss"])
-
-    def ends_with(run: Run, losses: np.ndarray) -> bool:
-        return run.losses is not None and matches(run.losses[-len(losses) :], losses, LOSS_TOLERANCE)
-
-    def is_last(run: Run) -> bool:
-        returned = as_numbers(run.seen.returned)
-        return returned is not None and matches(returned.ravel(), right(run)[-1:], LOSS_TOLERANCE)
-
-    is_near = all(matches(run.losses, right(run), 1e-2) for run in runs)
-    return _first_that_holds(
-        runs,
-        {
-            "no_return": lambda run: run.seen.returned is None,
-            "last_loss_only": is_last,
-            "not_a_list": lambda run: run.losses is None,
-            "loss_after_update": lambda run: _reports(run, after(run)[1:]),
-            "shared_loss_list": lambda run: ends_with(run, right(run)),
-            # Once the weights have converged, only the calls show that updates are missing.
-            "stops_early": lambda run: run.is_right or 0 < run.seen.events.backwards < run.epochs,
-            "loss_count": lambda run: (
-                _reports(run, right(run)) or shape_of(run.losses) not in (None, (run.epochs,))
-            ),
-            "reports_sum": lambda run: _reports(run, right(run) * run.rows),
-            "reports_divided": lambda run: _reports(run, right(run) / run.rows),
-            "reports_running_total": lambda run: _reports(run, right(run).cumsum()),
-            "rounded_losses": lambda run: any(
-                matches(run.losses, right(run).round(digits), LOSS_TOLERANCE + 10.0**-digits / 2)
-                and matches(run.losses, run.losses.round(digits), 1e-7)  # type: ignore[union-attr]
-                for digits in (1, 2, 3, 4)
-            ),
-            "invented_losses": lambda run: (
-                not is_near and run.losses is not None and len(run.losses) == run.epochs
-            ),
-        },
-    )
+def _common(runs: Sequence[Run], faults_of: Callable[[Run], Iterator[str]]) -> str | None:
+    """The first fault that every run shows."""
+    found = [list(faults_of(run)) for run in runs]
+    return next((fault for fault in found[0] if all(fault in own for own in found)), None)
 
 
 def _why_unmoved(runs: Sequence[Run]) -> str | None:
     """All of these have the same flat curve, so only the loop's calls tell them apart."""
 
-    def learns_elsewhere(run: Run) -> bool:
-        events = run.seen.events
-        return not events.optimises_model and events.steps > 0 and events.backwards > 0
+    def faults(run: Run) -> Iterator[str]:
+        events, reported = run.seen.events, next(numbers_in(run.returned), np.zeros(0))
+        is_idle = not events.backwards and not events.steps
+        has_progress = reported.size > 0 and (len(run.target.plan.epochs) == 1 or np.ptp(reported) > 0)
+        holds = {
+            "trains_a_copy": not run.seen.trace.size and events.backwards,
+            "other_model": not events.optimises_model and events.steps and events.backwards,
+            "invented_training": is_idle and has_progress and not run.case.network["training_steps"],
+            "no_training": is_idle,
+            "no_backward": not events.backwards,
+            "no_step": not events.steps,
+            "zero_gradient": events.gradient_at_step == "zero",
+            "gradient_gone_at_step": events.gradient_at_step == "none",
+        }
+        return (fault for fault, is_so in holds.items() if is_so)
 
-    def idle(run: Run) -> bool:
-        return not run.seen.events.backwards and not run.seen.events.steps
-
-    def reports_progress(run: Run) -> bool:
-        return run.losses is not None and run.losses.size > 0 and (run.epochs == 1 or np.ptp(run.losses) > 0)
-
-    return _first_that_holds(
-        runs,
-        {
-            "trains_a_copy": lambda run: not run.seen.trace.size and run.seen.events.backwards,
-            "other_model": learns_elsewhere,
-            "invented_training": lambda run: idle(run) and reports_progress(run),
-            "no_training": idle,
-            "no_backward": lambda run: not run.seen.events.backwards,
-            "no_step": lambda run: not run.seen.events.steps,
-            "zero_gradient": lambda run: run.seen.events.gradient_at_step == "zero",
-            "gradient_gone_at_step": lambda run: run.seen.events.gradient_at_step == "none",
-        },
-    )
+    return _common(runs, faults)
 
 
-@dataclass(frozen=True)
-class _Updates:
-    """A run's first updates and its last one, as far as float32 can be trusted with them."""
-
-    run: Run
-    landscape: Landscape
-
-    @cached_property
-    def _times(self) -> list[int]:
-        path = self.run.path
-        usable = int(np.logical_and.accumulate((np.abs(path) < 1e15).all(1)).sum()) - 1
-        last = [usable - 1] if _FIRST_UPDATES < usable <= 2 * self.run.epochs else []
-        times = [*range(min(usable, _FIRST_UPDATES)), *last]
-        return list(takewhile(lambda time: not time or not self.landscape.is_saturated(path[time]), times))
-
-    @cached_property
-    def weights(self) -> np.ndarray:
-        return self.run.path[self._times]
-
-    @cached_property
-    def changes(self) -> np.ndarray:
-        return np.diff(self.run.path, axis=0)[self._times]
-
-    @cached_property
-    def earlier_changes(self) -> np.ndarray:
-        return np.diff(self.run.path, axis=0, prepend=self.run.path[:1])[self._times]
-
-    @cached_property
-    def gradients(self) -> np.ndarray:
-        return np.array([self.landscape.gradient(weights) for weights in self.weights]).reshape(
-            self.weights.shape
-        )
-
-    def are(self, predicted: np.ndarray, count: int | None = None) -> bool:
-        changes, weights = self.changes[:count], self.weights[:count]
-        slack = 2e-6 * (1 + np.abs(weights)) + 1e-3 * np.abs(changes).max(1, keepdims=True, initial=0)
-        return bool(len(changes) and (np.abs(changes - predicted) <= slack).all())
-
-    def follow(self, rate: float) -> bool:
-        return self.are(-rate * self.gradients)
-
-    def follow_loss(self, loss: Function) -> bool:
-        """At any one rate, since a wrong loss is often summed as well."""
-        for count in (1, None):
-            gradients = np.array([self.landscape.gradient(weights, loss) for weights in self.weights[:count]])
-            if not len(gradients) or not self.are(
-                projection(self.changes[0], gradients[0]) * gradients, count
-            ):
-                return False
-        return True
-
-    def accumulate(self, which: np.ndarray | bool) -> bool:
-        """Plain SGD's, but the gradients of these weights are never cleared."""
-        return self.are(self.earlier_changes * which - self.run.rate * self.gradients)
-
-    def decay(self, which: np.ndarray | bool) -> bool:
-        """Plain SGD's, plus a pull on these weights in proportion to their size."""
-        pull = self.weights * which
-        return self.are(min(0, projection(self.rest, pull)) * pull - self.run.rate * self.gradients)
-
-    @cached_property
-    def rates(self) -> np.ndarray:
-        return np.array([-projection(*pair) for pair in zip(self.changes, self.gradients, strict=True)])
-
-    @cached_property
-    def rest(self) -> np.ndarray:
-        """What is left of each update once plain SGD's is taken off."""
-        return self.changes + self.run.rate * self.gradients
+def _training_fault(runs: Sequence[Run]) -> Diagnosis | None:
+    """What was seen to differ from the solution is a fault, even if it shows in some runs only."""
+    if seen := next((fault for run in runs for fault in _seen_faults(run)), None):
+        return seen
+    mistake = _common(runs, _replayed_faults)
+    return _named(mistake) if mistake else None
 
 
-def _update_fault(spec: TrainingSpec, runs: Sequence[Run]) -> str | None:
-    # A loop that is one update short makes none in a run of one epoch.
-    moved = [run for run in runs if len(run.path) > 1 or run.epochs > 1]
-    every = [_Updates(run, Landscape(run.case.args, spec.loss)) for run in moved]
-
-    def always(rule: Callable[[_Updates], object]) -> bool:
-        return all(rule(updates) for updates in every)
-
-    if not any(matches(run.path[0], run.start, WEIGHT_TOLERANCE) for run in runs):
-        return "resets_weights"
-    if always(lambda u: u.run.seen.events.optimiser not in ("", "SGD")):
-        return "other_optimiser"
-    if always(lambda u: u.run.seen.events.weight_decay > 0):
-        return "weight_decay"
-    if always(lambda u: _steps_before_backward(u.run)):
-        return "step_before_backward"
-    if always(lambda u: u.follow(u.run.rate)):
-        return _count_fault(runs)
-    if always(lambda u: len(u.run.path) == 2 and u.follow(u.run.rate * u.run.epochs)):
-        return "step_outside_loop"
-    if always(lambda u: u.accumulate(True)):
-        return "no_zero_grad"
-    if always(lambda u: u.accumulate(u.run.in_matrix)) or always(lambda u: u.accumulate(~u.run.in_matrix)):
-        return "some_not_cleared"
-    if always(
-        lambda u: u.are(projection(u.rest, u.earlier_changes) * u.earlier_changes - u.run.rate * u.gradients)
+def _seen_faults(run: Run) -> Iterator[Diagnosis]:
+    plan, seen, events = run.target.plan, run.seen, run.seen.events
+    if run.batch_fault == "trains_on_validation":
+        yield _named("trains_on_validation")
+    if seen.trace.size and not matches(seen.trace[: run.start.size], run.start, WEIGHT_TOLERANCE):
+        yield _named("resets_weights")
+    if run.case.network["training_steps"] and all(plan.modes) and not all(seen.modes):
+        yield _named("no_train_mode")
+    if events.steps and events.optimises_model and events.gradient_at_step == "none":
+        yield Diagnosis("step_before_backward", say("training-batch-step_before_backward", "hint"))
+    if seen.accumulates and not plan.accumulates:
+        yield _UNCLEARED
+    if plan.optimiser and events.optimiser not in ("", plan.optimiser):
+        yield Diagnosis("other_optimiser", say("training-batch-other_optimiser", "hint"))
+    if (
+        plan.optimisers == 1
+        and seen.optimisers > 1
+        and seen.optimisers in (len(plan.epochs), len(plan.sizes))
     ):
-        return "momentum"
-    if always(lambda u: len(u.rates) and u.follow(u.rates[0])):
-        return _rate_fault(every)
-    # With its factor free, a decay can explain any small fault that shows in one short run alone.
-    is_evident = sum(not u.follow(u.run.rate) for u in every) >= min(2, len(every))
-    if is_evident and (always(lambda u: u.decay(True)) or always(lambda u: u.decay(u.run.in_matrix))):
-        return "weight_decay"
-    if always(lambda u: u.are(np.where(u.changes.any(0), -u.run.rate * u.gradients, 0))):
-        return "some_parameters"
-    for mistake, loss in WRONG[spec.loss]:
-        if all(updates.follow_loss(loss) for updates in every):
-            return mistake
-    rates_vary = any(len(u.rates) and np.ptp(u.rates) > 5e-3 * u.run.rate for u in every)
-    if rates_vary and always(lambda u: u.are(-u.rates[:, None] * u.gradients)):
-        return "rate_changes"
-    if always(lambda u: u.run.is_right or 0 < u.run.seen.smallest_batch < u.run.rows):
-        return "mini_batches"
-    if always(
-        lambda u: u.run.is_right or not u.landscape.loss(u.run.weights) < 10 * u.landscape.loss(u.run.start)
+        yield _named("new_optimiser")
+    if run.batch_fault == "update_per_epoch" and events.backwards >= len(plan.sizes):
+        yield Diagnosis("step_outside_loop", say("training-batch-step_outside_loop", "hint"))
+    if run.batch_fault and plan.sizes:
+        yield _named(run.batch_fault)
+    elif plan.settings and seen.settings and seen.optimisers == 1:
+        yield from map(_named, _rate_faults(run))
+        wanted, own = (settings[0].groups[0] for settings in (plan.settings, seen.settings))
+        for name in wanted:
+            if not name.endswith("lr") and name in own and not matches(own[name], wanted[name], 1e-9):
+                yield named("optimiser_setting", "training", name=name)
+
+
+def _rate_faults(run: Run) -> Iterator[str]:
+    plan = run.target.plan
+    wanted, own = plan.rates, rates_of(run.seen.settings, len(plan.sizes))
+    same = partial(np.allclose, rtol=1e-6, atol=0)
+    if same(own, wanted):
+        return
+    within = [any(np.ptp(rates[span]) > 0 for span in spans(plan.epochs)) for rates in (own, wanted)]
+    first = plan.epochs[0]
+    if same(own, wanted[0]):
+        yield "no_schedule"
+    elif within == [True, False]:
+        yield "schedule_per_batch"
+    elif within == [False, True]:
+        yield "schedule_per_epoch"
+    elif len(own) > first and same(own[:-first], wanted[first:]):
+        yield "schedule_early"
+    else:
+        yield "other_rates"
+
+
+def _replayed_faults(run: Run) -> Iterator[str]:
+    plan, recipe = run.target.plan, run.target.recipe
+    if recipe is None or run.batch_fault:
+        return
+    own = run.seen.batch_of_each_update
+    in_order = [
+        part
+        for span in spans(plan.epochs)
+        for part in np.split(np.sort(np.concatenate(own[span])), np.cumsum(plan.sizes[span])[:-1])
+    ]
+    changes: list[tuple[str, dict[str, Any]]] = [
+        ("labels_not_shuffled", {"labels": in_order}),
+        ("batch_sum", {"loss": lambda output, y: mean_loss(recipe.loss, output, y) * len(y)}),
+        *((mistake, {"loss": loss}) for mistake, loss in WRONG.get(recipe.loss, ())),
+    ]
+    for mistake, change in changes:
+        if matches(run.seen.weights, run.replay(**change).weights, 3 * WEIGHT_TOLERANCE):
+            yield mistake
+            return
+
+
+def _reporting_faults(run: Run) -> Iterator[str]:
+    """Of a run whose weights are right."""
+    plan, recipe = run.target.plan, run.target.recipe
+    if (
+        run.case.network["training_steps"]
+        and run.seen.measures_in_training_mode > plan.measures_in_training_mode
     ):
-        return "diverges"
-    return None
+        yield "no_eval_mode"
+    if run.reports(run.returned):
+        return
+    if run.returned is None:
+        yield "returns_nothing"
+    elif any(
+        own.aspect != "value" for own in differences(run.returned, run.expected.returned, LOSS_TOLERANCE)
+    ):
+        yield "result_form"
+    elif recipe and not run.batch_fault:
+        replay, own, wanted = run.replay(), parts_by_path(run.returned), parts_by_path(run.expected.returned)
+        for part in recipe.report:
+            if part.path in own and not matches(own[part.path], wanted[part.path], LOSS_TOLERANCE):
+                found = explain_part(part.path, [own[part.path]], [replay], LOSS_TOLERANCE)
+                yield from _statistic_faults(found.statistic, part.statistic) if found else ()
 
 
-def _steps_before_backward(run: Run) -> bool:
-    events = run.seen.events
-    in_each_epoch = events.steps == events.backwards == run.epochs
-    return in_each_epoch and events.optimises_model and events.gradient_at_step == "none"
-
-
-def _count_fault(runs: Sequence[Run]) -> str | None:
-    """Every update is right, so their number is not. Weights that have converged hide further updates."""
-
-    def count(run: Run) -> int:
-        return run.seen.events.steps or run.seen.events.backwards or len(run.path) - 1
-
-    if all(count(run) == run.epochs for run in runs) and any(len(run.path) > 2 for run in runs):
-        return None  # the fault is too small to show in a single update
-    if len({count(run) for run in runs}) == 1 and count(runs[0]) > 1:
-        return "fixed_epochs"
-    return _first_that_holds(
-        runs,
-        {
-            "step_outside_loop": lambda run: len(run.path) == 2 and run.seen.events.backwards >= run.epochs,
-            "single_update": lambda run: count(run) == 1,
-            "update_missing": lambda run: count(run) == run.epochs - 1,
-            "extra_update": lambda run: count(run) == run.epochs + 1,
-            "stops_early": lambda run: count(run) <= run.epochs,
-        },
-    )
-
-
-def _rate_fault(every: Sequence[_Updates]) -> str | None:
-    def same(values: Sequence[float], value: float | None = None) -> bool:
-        return bool(np.allclose(values, values[0] if value is None else value, rtol=5e-3, atol=0))
-
-    factors = [updates.rates[0] / updates.run.rate for updates in every]
-    if same(factors, -1):
-        return "ascent"
-    if same([factor / updates.run.rows for factor, updates in zip(factors, every, strict=True)], 1):
-        return "sum_for_mean"
-    if same([updates.rates[0] for updates in every]):
-        return "fixed_rate"
-    if same([factor * updates.run.rows for factor, updates in zip(factors, every, strict=True)], 1):
-        return "divided_twice"
-    return "scaled_update" if same(factors) else None
+def _statistic_faults(own: Statistic, wanted: Statistic) -> Iterator[str]:
+    if own.measure != wanted.measure:
+        return
+    if own.source != wanted.source:
+        is_later = wanted.source is None and own.source == 0
+        yield "measured_after_epoch" if is_later else "measured_on_other_data"
+    elif wanted.reduction == "mean":
+        names = {"batch_means": "mean_of_batch_means", "last_batch": "last_batch_only", "sum": "reports_sum"}
+        yield from filter(None, [(names | {"summed_batch_means": "sum_of_batch_means"}).get(own.reduction)])

@@ -18,3 +18,6 @@ fit-network-stops_early = Ihr Verlust fällt noch, wenn das Training endet. Trai
 fit-hidden_layer = Ihr Modell führt eine lineare Schicht in eine weitere. Verlangt ist eine einzige affine Abbildung, ohne verborgene Schicht.
 fit-class_weights = Sie gewichten die Klassen in Ihrem Verlust und minimieren damit eine andere Funktion. Verlangt ist der einfache Mittelwert, in dem jede Zeile gleich zählt.
 fit-label_smoothing = Label Smoothing hält Ihr Modell unsicherer, als die Daten es erlauben. Verlangt ist das Minimum der einfachen Kreuzentropie.
+fit-rule-evaluation = Ihr Modell wird im Auswertungsmodus beurteilt.
+fit-rule-learnt = Es muss seine Ausgaben aus gelernten Gewichten berechnen und darf sie nicht in den Daten nachschlagen.
+fit-looks_up = Ihr Modell schlägt seine Ausgaben in den Daten nach. Verlangt ist eines, das sie aus gelernten Gewichten berechnet.

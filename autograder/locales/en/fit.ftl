@@ -18,3 +18,6 @@ fit-network-stops_early = Your loss is still falling when the training ends. Tra
 fit-hidden_layer = Your model feeds one linear layer into another. The task asks for a single affine map, with no hidden layer.
 fit-class_weights = You weight the classes in your loss, and so minimise another function. The task asks for the plain mean, in which every row counts alike.
 fit-label_smoothing = Label smoothing keeps your model less confident than the data allow. The task asks for the minimum of the plain cross-entropy.
+fit-rule-evaluation = Your model is judged in evaluation mode.
+fit-rule-learnt = It must compute its outputs from weights that it has learnt, and not look them up in the data.
+fit-looks_up = Your model looks its outputs up in the data. The task asks for one that computes them from weights which it has learnt.

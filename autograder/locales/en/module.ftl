@@ -23,3 +23,17 @@ module-activation_first = You apply the activation to the input, before the affi
 module-parameter_count = Your model has another number of trainable parameters than the task describes. Check each layer's sizes and bias, and that every layer is an attribute of the module.
 module-unknown_layout = Your model has the right number of parameters, but stores them in a way that the grader cannot compare. The course staff will look at it. With one matrix and one bias for each layer, it is graded at once.
 module-other-outputs = Given the same weights as the network that the task describes, your model computes other outputs. Go through `forward` step by step: the order of layers and activations, and where each bias is added.
+module-output_count = `forward` returns another number of tensors than the task asks for.
+module-other-shape = The output has the wrong shape. Follow the shapes through your operations below.
+module-dropout_in_evaluation = Your dropout stays on in evaluation mode. `F.dropout` needs `training=self.training`, and an `nn.Dropout` follows the mode only if it is an attribute of the module.
+module-no_dropout = Your model is right in evaluation mode, but drops nothing in training mode. Is the dropout applied, and its result used?
+module-other_dropout = Your model is right in evaluation mode, but its dropout is not the task's. Check its place, its probability, what it drops, and the factor on what it keeps.
+module-same_mask = Your dropout drops the same entries at every call. Do not set a seed inside `forward`.
+module-evaluation_mode = Your model is right in training mode, but not in evaluation mode after it. Check what depends on the mode, such as the running statistics of batch normalisation.
+module-other_gradients = Under the grader's weights your outputs are right, but the gradients are not. Is one layer used in place of another, or a part of the computation detached?
+module-unknown_randomness = Your model draws random numbers in a way that the grader cannot compare. The course staff will look at it. With PyTorch's dropout or `torch.rand`, it is graded at once.
+module-operations = Your `forward` carries out these operations, each with the shape of its result: { $steps }
+module-values = Under the grader's weights, in { $mode ->
+        [training] training
+       *[other] evaluation
+    } mode, one entry of your output is { $actual } where it should be { $expected }.

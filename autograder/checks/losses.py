@@ -1,5 +1,0 @@
-"""The losses that an exercise can name."""
-
-from typing import Literal
-
-Loss = Literal["mse", "bce", "cross_entropy"]

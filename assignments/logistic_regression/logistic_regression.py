@@ -319,7 +319,8 @@ class LinearRegression(nn.Module):
 
 # ### 25. Logistische Regression als Modul (2 Punkte)
 #
-# Schreiben Sie dasselbe Modul, gefolgt von $\sigma$: Es gibt Wahrscheinlichkeiten zurück.
+# Schreiben Sie dasselbe Modul, gefolgt von $\sigma$: Es gibt Wahrscheinlichkeiten zurück. Einen Überlauf
+# müssen Sie nicht abfangen.
 
 class LogisticRegression(nn.Module):
     def __init__(self, input_dim, output_dim):
@@ -336,8 +337,10 @@ class LogisticRegression(nn.Module):
 # Trainieren Sie das übergebene `model` mit einfachem SGD auf dem mittleren quadratischen Fehler: ausgehend von
 # seinen Gewichten, mit einem Update je Epoche auf allen Daten, ohne Momentum und Weight Decay. `y` hat die Form
 # `(n, 1)`. Greifen Sie über `model.parameters()` auf die Gewichte zu, mit `torch.optim` oder von Hand. Geben Sie
-# eine Liste mit dem Verlust jeder Epoche zurück, gemessen vor ihrem Update. Lassen Sie `X` und `y` unverändert.
+# eine Liste mit dem Verlust jeder Epoche zurück, gemessen vor ihrem Update.
 # `epochs` kann auch nur 1 sein. Ein Lauf mit etwa 100 Epochen darf 10 s Rechenzeit brauchen.
+#
+# Lassen Sie die Daten unverändert. Die Zahlen, die Sie zurückgeben, müssen auf vier Nachkommastellen stimmen.
 
 def train_linear(model, X, y, lr, epochs):
     # Ihr Code hier
@@ -347,7 +350,11 @@ def train_linear(model, X, y, lr, epochs):
 # ### 27. Logistische Regression trainieren (3 Punkte)
 #
 # Dasselbe für die mittlere binäre Kreuzentropie. `model` gibt Wahrscheinlichkeiten zurück, und `y` enthält die
-# Labels 0.0 und 1.0 in der Form `(n, 1)`. Auf den Testdaten wird keine Wahrscheinlichkeit zu 0 oder 1 gerundet.
+# Labels 0.0 und 1.0 in der Form `(n, 1)`. Auf den Testdaten wird keine Wahrscheinlichkeit zu 0 oder 1 gerundet,
+# und eine Begrenzung, die keine von ihnen erreicht, ist erlaubt.
+#
+# Lassen Sie die Daten unverändert. Die Zahlen, die Sie zurückgeben, müssen auf vier Nachkommastellen stimmen.
+# Sie dürfen die Logarithmen mit einem Epsilon von bis zu 0,00001 absichern.
 
 def train_logistic(model, X, y, lr, epochs):
     # Ihr Code hier
@@ -361,6 +368,8 @@ def train_logistic(model, X, y, lr, epochs):
 # `y` die int64-Labels von 3 oder 4 überlappenden, verschieden großen Klassen. Optimierer, Batchgröße, Start und
 # Abbruch wählen Sie selbst. Die mittlere Kreuzentropie muss nach höchstens 10 s Rechenzeit bis auf 0,02 nat am
 # Optimum liegen.
+#
+# Ihr Modell wird im Auswertungsmodus beurteilt.
 
 def fit_softmax(X, y, num_classes):
     # Ihr Code hier

@@ -67,7 +67,7 @@ tanh_prime_proof = r"""
 #
 # Verborgene Einheiten mit gleichen Startgewichten bleiben für immer gleich. Geben Sie bei jedem Aufruf ein neues
 # zufälliges NumPy-Array der Form `(outputs, inputs)` zurück. Seine Einträge sind unabhängig, mit Erwartungswert
-# 0 und Varianz `1 / inputs`. Die Verteilung wählen Sie selbst.
+# 0 und Varianz `1 / inputs`. Die Verteilung wählen Sie selbst, und Sie dürfen das Gezogene standardisieren.
 
 def initial_weights(inputs, outputs):
     # Ihr Code hier
@@ -101,7 +101,9 @@ class TwoLayerNetwork(nn.Module):
 # Trainieren Sie das übergebene `model`, das Logits der Form `(n, 2)` zurückgibt, mit einfachem SGD auf der
 # mittleren Kreuzentropie: ausgehend von seinen Gewichten, mit einem Update je Epoche auf allen Daten, ohne
 # Momentum und Weight Decay. Greifen Sie über `model.parameters()` auf die Gewichte zu. Geben Sie eine Liste mit
-# dem Verlust jeder Epoche zurück, gemessen vor ihrem Update. Lassen Sie `X` und `y` unverändert.
+# dem Verlust jeder Epoche zurück, gemessen vor ihrem Update.
+#
+# Lassen Sie die Daten unverändert. Die Zahlen, die Sie zurückgeben, müssen auf vier Nachkommastellen stimmen.
 
 def train_network(model, X, y, lr, epochs):
     # Ihr Code hier
@@ -114,6 +116,9 @@ def train_network(model, X, y, lr, epochs):
 # mittlere Kreuzentropie auf den etwa 100 Punkten darf nach höchstens 10 s Rechenzeit nicht über 0,1 nat liegen.
 # Netz, Optimierer und Start wählen Sie selbst. Nehmen Sie mindestens 8 verborgene Einheiten: Kleinere Netze
 # bleiben oft in einem lokalen Minimum stecken.
+#
+# Ihr Modell wird im Auswertungsmodus beurteilt. Es muss seine Ausgaben aus gelernten Gewichten berechnen und
+# darf sie nicht in den Daten nachschlagen.
 
 def fit_xor(X, y):
     # Ihr Code hier

@@ -38,7 +38,8 @@ def train_classifier(model, X, y, X_val, y_val, lr, batch_size, epochs):
        last batch holds what is left, and is used too.
     2. For each batch, run the model once in training mode, and make one update on the batch's mean cross-entropy.
        Use one Adam optimiser for the whole run, with PyTorch's defaults apart from the rate.
-    3. Then measure the mean cross-entropy over all rows of `X_val` and `y_val`, in evaluation mode. Never train on them.
+    3. Then measure the mean cross-entropy over all rows of `X_val` and `y_val`, in evaluation mode. Never train on
+       them.
 
     The rate is `lr` in the first two epochs, and is halved after every second epoch. Return a pair of lists with one
     number for each epoch: the training losses and the validation losses. An epoch's training loss is the mean over all

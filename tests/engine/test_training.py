@@ -282,3 +282,33 @@ def test_any_optimiser_may_fit(judge, changes):
 def test_the_cause_of_a_poor_fit_is_named(judge, changes, mistake):
     result = judge("fit_softmax", edited(FIT, changes))
     assert (result.score, result.mistake) == (0, mistake)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "mistake", "score"),
+    [
+        (
+            "train_logistic",
+            with_epsilon(1e-5).replace("loss.item()", "loss.item() * len(X)"),
+            "reports_sum",
+            1.5,
+        ),
+        (
+            "train_linear",
+            loop("train_linear", {"opt.zero_grad()": "", "LOSS": "((model(X).squeeze() - y) ** 2).mean()"}),
+            "no_zero_grad",
+            0,
+        ),
+        (
+            "train_linear",
+            loop("train_linear", {"epoch in range(epochs)": "X, y in list(zip(X, y)) * epochs"}),
+            "mini_batches",
+            0,
+        ),
+        ("fit_softmax", edited(FIT, {"return model": "return model, loss"}), "not_a_module", 2),
+    ],
+    ids=["epsilon and sum", "two faults", "update per sample", "returns more"],
+)
+def test_a_cause_is_named_beside_a_distraction(judge, name, source, mistake, score):
+    result = judge(name, source)
+    assert (result.mistake, result.score) == (mistake, score)

@@ -8,8 +8,8 @@ from itertools import takewhile
 import numpy as np
 
 from autograder.kinds.training.descent import Descent
-from autograder.kinds.training.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, projection
 from autograder.kinds.training.replay import LossFunction
+from autograder.kinds.training.runs import LOSS_TOLERANCE, WEIGHT_TOLERANCE, projection
 from autograder.kinds.training.wrong_losses import WRONG
 from autograder.values.compare import matches
 from autograder.values.numbers import as_numbers, shape_of

@@ -124,3 +124,10 @@ class _(MultiHeadAttention):
 class inverted_mask(MultiHeadAttention):
     def forward(self, query, key, value, mask=None):
         return super().forward(query, key, value, None if mask is None else ~mask)
+
+
+MultiHeadAttention.equivalent_mutant(
+    "embed_dim / num_heads", "embed_dim // num_heads", reason="The heads divide the features evenly."
+)
+MultiHeadAttention.equivalent_mutant("dim=2", "dim=-1", reason="That is the last axis.")
+MultiHeadAttention.equivalent_mutant("dim=3", "dim=-1", reason="That is the last axis.")

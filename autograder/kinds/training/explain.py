@@ -14,7 +14,6 @@ from autograder.checks.trials import Trial, diagnose_exceptions, explain_trials,
 from autograder.kinds.training.runs import Run
 from autograder.kinds.training.spec import Argument, TrainingCase, TrainingSpec
 from autograder.results import Detail, Example, say
-from autograder.values.numbers import with_numbers
 from autograder.values.show import show
 from autograder.values.types import Tensor
 
@@ -108,7 +107,9 @@ def _first_rows(run: Run) -> str:
 
 
 def _listed(returned: Any) -> Any:
-    return with_numbers(returned, lambda _, own: own.tolist() if isinstance(own, np.ndarray) else own)
+    if isinstance(returned, tuple | list):
+        return type(returned)(map(_listed, returned))
+    return returned.tolist() if isinstance(returned, np.ndarray) else returned
 
 
 def _figures(trials: Sequence[Trial]) -> list[Detail]:

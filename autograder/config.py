@@ -40,6 +40,8 @@ class Limits(Settings):
     output_kb: int = Field(default=8192, ge=1)
     """Printed in one call or statement."""
     submission_mb: int = Field(default=20, ge=1)
+    fault_search: float = Field(default=1, ge=0, le=10)
+    """Scales the work that the search for a wrong answer's faulty line may do."""
 
 
 class AssignmentSettings(Settings):

@@ -27,6 +27,10 @@ def _bundle(language: Language, key: str) -> FluentBundle:
     return bundle
 
 
+def has_message(key: str) -> bool:
+    return key in _entries("en", key.partition("-")[0])
+
+
 def translate(key: str, language: Language, args: Mapping[str, str | int | float] | None = None) -> str:
     """The message as inline Markdown. Arguments are put in as they are: `report` keeps them text."""
     bundle = _bundle(language, key)

@@ -123,6 +123,30 @@ class Quotation(Data):
     text: str
 
 
+class Excerpt(Data):
+    """Some of the student's lines, one of which is marked, or a part of it."""
+
+    kind: Literal["excerpt"] = "excerpt"
+    cell: int | None = None
+    file: Annotated[str, Field(max_length=300)] = ""
+    line: int = Field(ge=1, le=10**6)
+    columns: tuple[int, int] | None = None
+    first_line: int = Field(ge=1, le=10**6)
+    lines: list[Annotated[str, Field(max_length=300)]] = Field(max_length=20)
+
+    def rows(self) -> list[tuple[int, str, str, str]]:
+        """Each line's number, and its text before, in and after the mark."""
+        rows = []
+        for number, text in enumerate(self.lines, self.first_line):
+            start, end = self.columns or (len(text) - len(text.lstrip()), len(text))
+            rows.append(
+                (number, text[:start], text[start:end], text[end:])
+                if number == self.line
+                else (number, text, "", "")
+            )
+        return rows
+
+
 class GroupOutcome(Data):
     name: Text | Message
     outcome: Literal["passed", "failed", "not_run"]
@@ -136,7 +160,7 @@ class Groups(Data):
 
 
 Detail = Annotated[
-    Message | Hint | Example | Traceback | Chain | Plot | Picture | Quotation | Groups,
+    Message | Hint | Example | Traceback | Chain | Plot | Picture | Quotation | Excerpt | Groups,
     Field(discriminator="kind"),
 ]
 
@@ -158,6 +182,15 @@ class Judgement(Data):
     """In place of the statement that defines the answer."""
 
 
+class Fault(Data):
+    """Where a small edit makes a wrong answer pass. The line counts from 1 in the script, or in that cell."""
+
+    line: int
+    cell: int | None = None
+    file: str = Field(default="", exclude_if=lambda file: not file)
+    """Set where it is not the result's own."""
+
+
 class ExerciseResult(Data):
     id: str
     status: Status
@@ -173,6 +206,9 @@ class ExerciseResult(Data):
     """The student's own source for this answer, shortened."""
     overridden: bool = False
     """A tutor set the score."""
+    fault: Fault | None = None
+    repair: str = ""
+    """That edit, for staff alone. result.json leaves it out."""
     manual: bool = False
     """It is a tutor's to score, however it is answered."""
     sealed: bool = False
@@ -223,4 +259,4 @@ class Result(Data):
         return not self.overridden and any(exercise.status in NEEDS_A_PERSON for exercise in self.exercises)
 
     def to_json(self) -> str:
-        return self.model_dump_json(indent=1) + "\n"
+        return self.model_dump_json(indent=1, exclude={"exercises": {"__all__": {"repair"}}}) + "\n"

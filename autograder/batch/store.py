@@ -208,7 +208,13 @@ class Store:
             write_atomically(self.folder(rendered.student) / name, content)
 
     def result(self, student: str) -> Result:
-        return Result.model_validate_json((self.folder(student) / RESULT).read_bytes())
+        """As the student has it, and with the repairs, which are for staff."""
+        result = Result.model_validate_json((self.folder(student) / RESULT).read_bytes())
+        if not any(own.fault for own in result.exercises) or not (record := self.record(student)):
+            return result
+        repairs = {own.id: own.repair for own in record.result.exercises}
+        exercises = [own.model_copy(update={"repair": repairs.get(own.id, "")}) for own in result.exercises]
+        return result.model_copy(update={"exercises": exercises})
 
 
 def _folded(name: str) -> str:

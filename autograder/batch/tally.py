@@ -1,5 +1,6 @@
 """What a class's results add up to. They are read once and not kept."""
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -54,13 +55,14 @@ class Exercise:
 
 @dataclass(slots=True)
 class Group:
-    """The students who made one named mistake, or whose answers behave alike."""
+    """The students who made one named mistake, or whose answers behave alike or need the same edit."""
 
     exercise: str
     mistake: str | None
     count: int = 0
     students: list[Student] = field(default_factory=list)
     answer: str = ""
+    repair: str = ""
     details: list[Detail] | None = None
 
 
@@ -73,6 +75,8 @@ class Tally:
     exercises: dict[str, Exercise] = field(default_factory=dict)
     mistakes: dict[tuple[str, str], Group] = field(default_factory=dict)
     behaviours: dict[tuple[str, str], Group] = field(default_factory=dict)
+    _first_keys: dict[tuple[str, str], str] = field(default_factory=dict)
+    """Answers that behave alike stay together, whatever mends each."""
 
     @classmethod
     def of(cls, results: Iterable[Result], link: Callable[[Result], str]) -> "Tally":
@@ -105,10 +109,13 @@ class Tally:
             )
             exercise.outcomes[_outcome(answer)] += 1
             exercise.points += 0 if answer.status in NEEDS_A_PERSON else answer.score
-            if answer.status in _WRONG and answer.mistake:
+            if answer.status not in _WRONG or answer.mistake == "follow_through":
+                continue  # that one's cause is counted where it lies
+            if answer.mistake:
                 _join(self.mistakes, answer.mistake, answer, student)
-            elif answer.status in _WRONG and answer.behaviour:
-                _join(self.behaviours, answer.behaviour, answer, student)
+            elif key := _edit(answer.repair) or answer.behaviour:
+                key = self._first_keys.setdefault((answer.id, answer.behaviour or key), key)
+                _join(self.behaviours, key, answer, student)
 
     @property
     def scores(self) -> list[float]:
@@ -140,6 +147,18 @@ def _outcome(answer: ExerciseResult) -> str:
     return answer.status if answer.status in ("passed", "partial", "missing") else "wrong"
 
 
+def _edit(repair: str) -> str:
+    """The tokens that a repair takes out and puts in, which are the same in differently written answers."""
+    old, new = (
+        Counter(
+            re.findall(r"[\w.]+|\S", " ".join(line[1:] for line in repair.split("\n") if line[:1] == sign))
+        )
+        for sign in "-+"
+    )
+    changed = [sorted(tokens.elements()) for tokens in (old - new, new - old)]
+    return str(changed) if any(changed) else repair
+
+
 def _join(groups: dict[tuple[str, str], Group], key: str, answer: ExerciseResult, student: Student) -> None:
     group = groups.setdefault((answer.id, key), Group(answer.id, answer.mistake))
     group.count += 1
@@ -148,7 +167,7 @@ def _join(groups: dict[tuple[str, str], Group], key: str, answer: ExerciseResult
     if group.details is None and (
         answer.mistake or group.count > 1 or len(groups) <= EXAMPLES_OF_LONE_ANSWERS
     ):
-        group.answer = answer.answer
+        group.answer, group.repair = answer.answer, answer.repair
         group.details = _explanation(answer)
 
 

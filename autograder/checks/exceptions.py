@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.checks.observations import Failure, Stop
@@ -47,6 +48,7 @@ _CAUSES = {
     "second_argument": r"TypeError: (return arrays must be of ArrayType|Cannot construct a dtype from an array"
     r"|Cannot interpret .* as a data type)",
     "torch_keyword": r"TypeError: .*unexpected keyword argument '(dim|keepdim)'",
+    "no_ln": r"AttributeError: module '[\w.]+' has no attribute 'ln'",
     "not_in_library": r"AttributeError: module '[\w.]+' has no attribute",
     "no_gpu": r"(AssertionError: Torch not compiled with CUDA|RuntimeError: .*(No CUDA GPUs|NVIDIA driver))",
     "layer_not_built": r"TypeError: \w+\.__init__\(\) takes 1 positional argument but 2",
@@ -67,6 +69,8 @@ class Diagnosis:
     detail: Detail
     subject: Message | None = None
     """Says which part of the result it concerns, if not the whole."""
+    further: Sequence[Detail] = ()
+    """The cause of other cases, where there are two."""
 
 
 def named(mistake: str, area: str, /, **args: str | int | float) -> Diagnosis:

@@ -36,6 +36,8 @@ class Request:
     """Dotted names of functions, calls to which are reported."""
     assuming: dict[str, Any] = field(default_factory=dict)
     """Values for earlier answers. The file is run afresh with them, in a process that does nothing else."""
+    probe: str | None = None
+    """The module of a probe that wraps the kind's own."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Context:
     seconds: float
     earlier: Mapping[str, Score] = field(default_factory=dict)
     """The score of each earlier answer that this one uses."""
+    parameters: Sequence[str] = ()
+    """As the student's function names them."""
     observe: Callable[[Request], list[Observation]] = lambda request: []
     """Runs the probe again. Hidden cases have run by then, so no text from it may reach the feedback."""
 
@@ -134,6 +138,19 @@ class Spec(Data):
     @abstractmethod
     def score(self, observations: Sequence[Observation], context: Context) -> Score:
         """There is one observation for each case, which is `NOT_RUN` after the answer was stopped."""
+
+    @property
+    def search_budget(self) -> int:
+        """How many edits may be tried in the search for a wrong answer's faulty line."""
+        return 0
+
+    def progress(self, index: int, seen: Observation) -> float:
+        """For that search: 1 if this case is right, and otherwise less, the further it is from that."""
+        return 0.0
+
+    def simplest_first(self, indices: list[int]) -> list[int]:
+        """These cases, in the order in which that search tries them."""
+        return indices
 
     def wrong_type(self, name: str, type_name: str) -> Message:
         """For an answer that the recogniser refuses."""

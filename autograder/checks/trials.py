@@ -141,7 +141,9 @@ def explain_trials(
     forbidden = diagnose_forbidden(spec, trials)
     foreseen = Diagnosis(known.id, Hint(text=known.text)) if known else None
     diagnosis = forbidden or foreseen or (None if stop else diagnose())
-    details: list[Detail] = [*filter(None, [diagnosis.subject]), diagnosis.detail] if diagnosis else []
+    details: list[Detail] = (
+        [*filter(None, [diagnosis.subject]), diagnosis.detail, *diagnosis.further] if diagnosis else []
+    )
     if stop:
         # A signal's name or an exit code could spell out a hidden case.
         public_stop = shown.seen.stop if shown and shown.seen.stop else stop.model_copy(update={"detail": ""})
@@ -173,25 +175,44 @@ def _behaviour(trial: Trial) -> Any:
     return getattr(trial.value, "behaviour", trial.value) if not trial.passed else "passed"
 
 
-def _outcomes_by_group(trials: Sequence[Trial], planned: Sequence[int]) -> dict[int, Any]:
+def _outcomes_by_group(
+    groups: Sequence[Group], trials: Sequence[Trial], planned: Sequence[int]
+) -> dict[int, Any]:
     outcomes = {}
     for number in sorted(set(planned)):
         own = [trial for trial in trials if trial.case.group == number]
         outcomes[number] = (
-            "failed" if failing(own) else "passed" if len(own) == planned.count(number) else "not_run"
+            "failed"
+            if failing(own) and not _fails_as_elsewhere(groups, trials, number)
+            else "passed"
+            if len(own) == planned.count(number)
+            else "not_run"
         )
     return outcomes
 
 
+def _fails_as_elsewhere(groups: Sequence[Group], trials: Sequence[Trial], number: int) -> bool:
+    """Whether an edge is handled, apart from an exception that an ordinary group has paid for already."""
+
+    def exception(trial: Trial) -> object:
+        failure = trial.seen.failure
+        return failure and not trial.seen.stop and (failure.type, [frame.line for frame in failure.frames])
+
+    own = [trial for trial in trials if trial.case.group == number]
+    paid = [exception(trial) for trial in failing(trials) if not groups[trial.case.group].edge]
+    is_shown_right = groups[number].edge and len(failing(own)) < len(own)
+    return is_shown_right and all(exception(trial) and exception(trial) in paid for trial in failing(own))
+
+
 def group_outcomes(groups: Sequence[Group], trials: Sequence[Trial], planned: Sequence[int]) -> Groups:
     """`planned` holds the group of each trial that should have run."""
-    outcomes = _outcomes_by_group(trials, planned)
+    outcomes = _outcomes_by_group(groups, trials, planned)
     return Groups(groups=[GroupOutcome(name=groups[at].name, outcome=own) for at, own in outcomes.items()])
 
 
 def credit_by_group(groups: Sequence[Group], trials: Sequence[Trial], planned: Sequence[int]) -> float:
     """The weight of the groups that passed throughout. Edge groups count only beside an ordinary one."""
-    outcomes = _outcomes_by_group(trials, planned)
+    outcomes = _outcomes_by_group(groups, trials, planned)
     passed = [groups[at] for at, outcome in outcomes.items() if outcome == "passed"]
     if len(passed) < len(outcomes) and all(group.edge for group in passed):
         return 0.0

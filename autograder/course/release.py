@@ -94,5 +94,10 @@ def _outline(checks: Checks) -> dict[str, Any]:
 def _is_same(old: ExerciseCheck, new: ExerciseCheck) -> bool:
     """Results differ in their last digits from one processor to the next, and more so in float32."""
     (before, _), (now, tolerance) = old.spec.for_comparison(), new.spec.for_comparison()
+    settings = [
+        {name: own for name, own in dict(spec).items() if isinstance(own, float)} for spec in (before, now)
+    ]
     with np.errstate(all="ignore"):
-        return matches(as_plain_data(before), as_plain_data(now), tolerance, nan_alike=True)
+        return settings[0] == settings[1] and matches(
+            as_plain_data(before), as_plain_data(now), tolerance, nan_alike=True
+        )

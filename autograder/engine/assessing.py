@@ -55,18 +55,20 @@ def assess(
     with np.errstate(all="ignore"):
         for check in exercises:
             earlier = {name: score for name, score in scores.items() if name in uses[check.id]}
-            context = Context(check.id, checks.limits, check.seconds, earlier)
+            context = Context(check.id, checks.limits, check.seconds, earlier, answers[check.id].parameters)
             try:
                 score = _best_score(check, answers[check.id], attempts[check.id], context, runner)
                 scores[check.id] = with_right_values(checks, check, score, context, runner)
             except Exception:
                 log.exception("The check of %s failed", check.id)
                 scores[check.id] = Score("grader_error", details=[OUR_FAULT])
+        doubts = {name: list(own) for name, own in runner.doubts.items()}
         results = [
             exercise_result(check, explained(check.id, scores[check.id]), answers[check.id])
             for check in exercises
             if check.id in asked
         ]
+    runner.doubts = doubts  # what explaining ran into has no bearing on a score
     return results, _notes(loaded, answers)
 
 

@@ -21,6 +21,10 @@ def spec_class(kind: Any) -> type[Spec]:
     return found
 
 
+def probe_of(spec: Spec) -> str:
+    return f"{kinds.__name__}.{spec.kind}.probe"
+
+
 def _of_its_kind(spec: Any) -> Any:
     return spec_class(spec.get("kind")).model_validate(spec) if isinstance(spec, dict) else spec
 
@@ -55,7 +59,7 @@ class ExerciseCheck(Data):
         return {
             "id": self.id,
             "seconds": self.seconds,
-            "probe": f"{kinds.__name__}.{self.spec.kind}.probe",
+            "probe": request.probe or probe_of(self.spec),
             "cases": request.inputs,
             "options": request.options,
             "forbid": list(request.forbid),

@@ -13,6 +13,7 @@ from autograder.checks.exceptions import stop_message
 from autograder.config import Limits
 from autograder.engine.assessing import assess, exercise_result
 from autograder.engine.checks import Checks, ExerciseCheck
+from autograder.engine.locating import is_worth_locating, with_faults
 from autograder.engine.replies import Doubt, Fidelity, NotLoadedError, Runner
 from autograder.results import Detail, ExerciseResult, Judgement, Message, Traceback, say
 from autograder.submissions.gathering import MAX_DATA_MB
@@ -31,15 +32,27 @@ def assess_beyond_doubt(
     if drawing:
         drawn, same_notes = _assess(checks, open_runner, drawing, "displaying")
         found, notes = found | drawn, notes or same_notes
+    fidelities: dict[str, Fidelity] = {}
     if again := [check for check in asked if any(doubt.is_shortcut for doubt in found[check.id][1])]:
         for name, (result, doubts) in _assess(checks, open_runner, again, "faithful")[0].items():
             # The time that real plots take costs a right answer nothing, and so must not cost this one more.
             fast = found[name][0]
             found[name] = fast if result.status == "limit" and result.score <= fast.score else result, doubts
+            fidelities[name] = "fast" if found[name][0] is fast else "faithful"
     results = [
         _for_review(*entry, checks.limits) if entry[1] else entry[0]
         for entry in (found[check.id] for check in asked)
     ]
+    for fidelity in ("fast", "faithful"):
+        wrong = {
+            at: result
+            for at, (check, result) in enumerate(zip(asked, results, strict=True))
+            if fidelities.get(check.id, "fast") == fidelity and is_worth_locating(checks, check, result)
+        }
+        if wrong:
+            with open_runner(fidelity) as runner:
+                for at, located in zip(wrong, with_faults(checks, runner, list(wrong.values())), strict=True):
+                    results[at] = located
     if any(result.status != "missing" for result in results):
         notes = [note for note in notes if note.key != "file-no-answers"]
     return results, notes

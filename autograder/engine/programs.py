@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from autograder.results import Detail, ExerciseResult, Message, Traceback
+from autograder.results import Detail, Excerpt, ExerciseResult, Message, Traceback
 from autograder.submissions.reading import Program
 
 Findings = tuple[list[ExerciseResult], list[Message]]
@@ -34,9 +34,14 @@ def _is_answer(exercise: ExerciseResult | None) -> bool:
 
 def _located(exercise: ExerciseResult, file: str) -> ExerciseResult:
     def located(detail: Detail) -> Detail:
+        if isinstance(detail, Excerpt):
+            return detail.model_copy(update={"file": detail.file or file})
         if not isinstance(detail, Traceback):
             return detail
         frames = [frame.model_copy(update={"file": frame.file or file}) for frame in detail.frames]
         return detail.model_copy(update={"frames": frames})
 
-    return exercise.model_copy(update={"details": [located(detail) for detail in exercise.details]})
+    fault = exercise.fault and exercise.fault.model_copy(update={"file": exercise.fault.file or file})
+    return exercise.model_copy(
+        update={"details": [located(detail) for detail in exercise.details], "fault": fault}
+    )

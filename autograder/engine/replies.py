@@ -45,6 +45,7 @@ class Answer(Data):
     failure: Failure | None = None
     type_name: Words = ""
     uses: list[str] = []
+    parameters: list[Words] = []
     redefined: list[Words] = []
     """Those names in `uses` that meant something else at the answer's place in the file than at its end."""
     similar: Words = ""

@@ -101,7 +101,7 @@ def _overridden(exercise: ExerciseResult, override: Override | None) -> Exercise
     details = [say(key, score=score, max=exercise.max_score), *_comment(override), *findings]
     update: dict[str, Any] = {"score": score, "status": status, "details": details, "overridden": True}
     if status == "passed":
-        update |= {"mistake": None, "behaviour": None}
+        update |= {"mistake": None, "behaviour": None, "fault": None}
     return exercise.model_copy(update=update)
 
 

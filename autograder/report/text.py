@@ -11,6 +11,7 @@ from autograder.results import (
     Chain,
     Detail,
     Example,
+    Excerpt,
     Frame,
     Groups,
     Hint,
@@ -74,7 +75,7 @@ def words_text(words: Text | Message, language: Language) -> str:
     return message_text(words, language) if isinstance(words, Message) else _plain(pick(words, language))
 
 
-def place(frame: Frame) -> Message:
+def place(frame: Frame | Excerpt) -> Message:
     if frame.file and frame.cell is not None:
         return say("page-place-cell", cell=str(frame.cell), line=str(frame.line)).about(frame.file)
     if frame.file:
@@ -110,6 +111,13 @@ def _lines(detail: Detail, language: Language) -> Iterator[str]:
                 yield f"  {MARKS[link.mark]} {'=' if index else ' '} {link.expression.text}"
                 if link.note:
                     yield f"      {message_text(link.note, language)}"
+        case Excerpt():
+            if detail.cell is not None or detail.file:
+                yield f"  {message_text(place(detail), language)}:"
+            for number, before, marked, after in detail.rows():
+                yield f"  {'→' if marked else ' '} {number:>3} | {before}{marked}{after}"
+                if marked and detail.columns:
+                    yield f"        | {' ' * len(before)}{'^' * len(marked)}"
         case Quotation():
             yield textwrap.indent(detail.text, "  > ", lambda line: True)
         case Groups():

@@ -19,6 +19,12 @@ def file_name(cell: int | None) -> str:
     return "<submission>" if cell is None else f"<cell {cell}>"
 
 
+def whereabouts(name: str) -> dict[str, Any]:
+    """The cell, or the helper file, that code with this file name comes from."""
+    helper = name.removeprefix("<helper ").removesuffix(">") if name.startswith("<helper ") else ""
+    return {"cell": int(match[1]) if (match := _CELL.fullmatch(name)) else None, "file": helper}
+
+
 def scrubbed(text: str, length: int) -> str:
     """Without what differs from run to run, so that the same code gets the same feedback."""
     return _ADDRESS.sub("", text[: 2 * length])[:length]
@@ -35,11 +41,10 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> Failure:
             continue
         is_attribute = isinstance(error, NameError) and _is_attribute(missing, frame.f_locals.get("self"))
         described = {
-            "cell": int(match[1]) if (match := _CELL.fullmatch(name)) else None,
+            **whereabouts(name),
             "line": line or 0,
             "function": "" if frame.f_code.co_name == "<module>" else frame.f_code.co_name,
             "code": linecache.getline(name, line or 0).strip()[:200],
-            "file": name.removeprefix("<helper ").removesuffix(">") if is_helper else "",
         }
         if described not in frames:
             frames.append(described)

@@ -1,6 +1,7 @@
 """What the judge is told about a submission once it is loaded."""
 
 from difflib import get_close_matches
+from types import FunctionType
 from typing import Any
 
 from autograder.runner import answers, failures
@@ -29,7 +30,13 @@ def report_on(answer: object, expects: str, namespace: dict[str, Any]) -> dict[s
         return {"state": "missing"}
     if rank == answers.UNUSABLE:
         return {"state": "other_kind", "type_name": type(answer).__name__}
-    return {"state": "ready", "uses": sorted(answers.names_used_by(answer, namespace))}
+    code = answer.__code__ if isinstance(answer, FunctionType) else None
+    parameters = list(code.co_varnames[: code.co_argcount]) if code else []
+    return {
+        "state": "ready",
+        "uses": sorted(answers.names_used_by(answer, namespace)),
+        "parameters": parameters,
+    }
 
 
 def _answer(loader: Loader, name: str, own_names: dict[str, str]) -> dict[str, Any]:

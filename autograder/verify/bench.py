@@ -36,6 +36,7 @@ class _Bundle:
 
 
 def grade_answers(checks: Checks, answers: Sequence[Answer], launcher: Launcher) -> list[ExerciseResult]:
+    checks = checks.model_copy(update={"limits": checks.limits.model_copy(update={"fault_search": 0})})
     file_names = {check.id: check.spec.answer_file for check in checks.exercises}
 
     def graded(bundle: _Bundle) -> dict[int, ExerciseResult]:

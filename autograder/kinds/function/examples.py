@@ -12,7 +12,6 @@ from autograder.checks.trials import Trial, failing
 from autograder.kinds.function.probe import RETURNED
 from autograder.kinds.function.spec import FunctionSpec, Steps
 from autograder.kinds.function.statements import definition_of, names
-from autograder.kinds.function.trials import authors_function
 from autograder.results import Detail, Example, Plot, say
 from autograder.runner.names import root_name
 from autograder.values.compare import differences
@@ -72,12 +71,13 @@ def _call(spec: FunctionSpec, name: str, trial: Trial) -> str:
         return "\n".join(
             [*show_assignments(spec.parameters, args), f"{name}({', '.join(spec.parameters[: len(args)])})"]
         )
-    call = show_call(name, spec.parameters, args)
     if not spec.probe:
-        return call
-    # The results are the probe's, so students need to see it in order to repeat them.
-    before, _, arguments = call.rpartition(f"{name}(")
-    return f"{spec.probe}\n\n{before}{authors_function(spec.probe).__name__}({name}, {arguments}"
+        return show_call(name, spec.parameters, args)
+    # The results are the probe's, so students need its lines in order to repeat them.
+    last = len(definition_of(spec.probe).body) - 1
+    return _lines_of_step(
+        Steps(source=spec.probe, own_name=name), last, dict(zip(spec.parameters, args, strict=False))
+    )
 
 
 def _lines_of_step(steps: Steps, last: int, args: dict[str, object]) -> str:
@@ -131,6 +131,10 @@ class _AsScript(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name) -> ast.Name:
         return ast.Name(self._name, node.ctx) if node.id == self._answer else node
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        self.generic_visit(node)
+        return ast.Expr(node.value) if node is self._top and node.value else node
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         self.generic_visit(node)

@@ -11,10 +11,9 @@ from autograder.kinds.function import examples, gradients, value_faults
 from autograder.kinds.function.outcomes import LabelOutcome
 from autograder.kinds.function.probe import RETURNED
 from autograder.kinds.function.spec import FunctionSpec
-from autograder.kinds.function.trials import unmet_requirement
+from autograder.kinds.function.trials import behaves_like, complexity, unmet_requirement
 from autograder.results import Detail, Hint, say
 from autograder.values.compare import Difference, differences, matches, paired_parts
-from autograder.values.numbers import numbers_in
 from autograder.values.show import behaviour_digest
 
 _MOST_LABELS_SHOWN = 3
@@ -49,28 +48,48 @@ def _by_cause(outcomes: Sequence[LabelOutcome]) -> Iterator[list[LabelOutcome]]:
 
 
 def _explain_label(spec: FunctionSpec, context: Context, outcome: LabelOutcome) -> Explanation:
-    shown = shown_trial(outcome.trials, partial(_size, spec))
+    shown = shown_trial(outcome.trials, lambda trial: complexity(spec, trial.case.group, trial.case.args))
     return explain_trials(
         spec,
         context,
         outcome.trials,
         shown=shown,
         example=partial(examples.example, spec, context.name),
-        diagnose=partial(_diagnose, spec, outcome),
+        diagnose=partial(_diagnose, spec, context, outcome),
         known=outcome.known,
         figures=[*examples.plots(spec, outcome.trials), *gradients.remarks(spec, context, outcome.trials)],
     )
 
 
-def _size(spec: FunctionSpec, trial: Trial) -> tuple[bool, int, int]:
-    """An ordinary case comes before one at an edge, which may fail for a second reason."""
-    numbers = [part for argument in trial.case.args for part in numbers_in(argument)]
-    # An array of one element looks like a number, and so hides what is particular to arrays.
-    count = sum(7 if part.ndim and part.size == 1 else part.size for part in numbers)
-    return spec.groups[trial.case.group].edge, count, trial.case.group
+def _diagnose(spec: FunctionSpec, context: Context, outcome: LabelOutcome) -> Diagnosis | None:
+    own = list(context.parameters[: len(spec.parameters)])
+    if not (spec.steps or spec.probe) and own != spec.parameters and sorted(own) == sorted(spec.parameters):
+        return named("parameter_order", "code", parameters=", ".join(spec.parameters))
+    return _diagnose_all(spec, outcome) or _diagnose_by_group(spec, outcome)
 
 
-def _diagnose(spec: FunctionSpec, outcome: LabelOutcome) -> Diagnosis | None:
+def _diagnose_by_group(spec: FunctionSpec, outcome: LabelOutcome) -> Diagnosis | None:
+    """With two mistakes, no cause explains every case. One may still explain a whole group that is wrong throughout."""
+    groups = [[trial for trial in outcome.trials if trial.case.group == at] for at in range(len(spec.groups))]
+    found = []
+    for group, trials in zip(spec.groups, groups, strict=True):
+        if len(trials) < 2 or len(failing(trials)) < len(trials) or len(trials) == len(outcome.trials):
+            continue
+        gives_values = all(trial.seen.finished for trial in trials)
+        known = (
+            m
+            for m in spec.mistakes
+            if gives_values and all(behaves_like(t, m.outputs[t.index]) for t in trials)
+        )
+        if not group.edge and (mistake := next(known, None)):
+            found.append(Diagnosis(mistake.id, Hint(text=mistake.text)))
+        elif raised := diagnose_exceptions(trials):
+            found.append(raised)
+    found = list({own.mistake: own for own in found}.values())
+    return replace(found[0], further=[own.detail for own in found[1:2]]) if found else None
+
+
+def _diagnose_all(spec: FunctionSpec, outcome: LabelOutcome) -> Diagnosis | None:
     trials = outcome.trials
     if outcome.changes_input:
         index = min(index for trial in trials for index in trial.seen.changed)

@@ -126,6 +126,21 @@ class FunctionSpec(CodeSpec):
 
         return score(self, observations, context)
 
+    @property
+    def search_budget(self) -> int:
+        return 0 if self.display_libraries else 800
+
+    def progress(self, index: int, seen: Observation) -> float:
+        from autograder.kinds.function.trials import progress, trials_of
+
+        shares = [progress(trial) for trial in trials_of(self, index, seen)]
+        return sum(shares) / len(shares)
+
+    def simplest_first(self, indices: list[int]) -> list[int]:
+        from autograder.kinds.function.trials import complexity
+
+        return sorted(indices, key=lambda at: complexity(self, self.cases[at].group, self.cases[at].args))
+
     def wrong_type(self, name: str, type_name: str) -> Message:
         if self.is_class:
             return say("answer-not-a-class", "hint", name=name, type=type_name)
@@ -141,7 +156,9 @@ class FunctionSpec(CodeSpec):
             case.model_copy(update={"steps": [step.model_copy(update={"slack": {}}) for step in case.steps]})
             for case in self.cases
         ]
-        return self.model_copy(update={"cases": cases}), self.tolerance if self.tolerance > 1e-6 else 1e-9
+        return self.model_copy(update={"cases": cases}), min(
+            self.tolerance, 1e-4
+        ) if self.tolerance > 1e-6 else 1e-9
 
     @classmethod
     def from_format_1(cls, stored: dict[str, Any]) -> dict[str, Any]:

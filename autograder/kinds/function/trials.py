@@ -13,7 +13,7 @@ from autograder.checks.trials import Trial
 from autograder.kinds.function.probe import function_from
 from autograder.kinds.function.spec import FunctionCase, FunctionSpec, Requirement, Step
 from autograder.results import Data
-from autograder.values.compare import Tolerance, matches
+from autograder.values.compare import Tolerance, differences, matches, parts_of
 from autograder.values.native import native
 from autograder.values.numbers import numbers_in
 from autograder.values.types import Opaque
@@ -141,3 +141,22 @@ def behaves_like(trial: Trial, outputs: dict[str, Any]) -> bool:
 
 def _is_no_number(value: Any) -> bool:
     return not all(np.isfinite(part).all() for part in numbers_in(value))
+
+
+def complexity(spec: FunctionSpec, group: int, args: list[Any]) -> tuple[bool, int, int]:
+    """An ordinary case comes before one at an edge, which may fail for a second reason."""
+    # An array of one element looks like a number, and so hides what is particular to arrays.
+    count = sum(7 if part.ndim and part.size == 1 else part.size for part in numbers_in(args))
+    return spec.groups[group].edge, count, group
+
+
+def progress(trial: Trial) -> float:
+    """1 if it has passed. Otherwise a value counts for more than an exception, and each right part for more still."""
+    if trial.passed or not trial.seen.finished:
+        return float(trial.passed)
+    parts = len(parts_of(trial.case.expected))
+    wrong = [
+        0.8 if own.aspect == "value" else 1
+        for own in differences(trial.value, trial.case.expected, trial.case.tolerance)
+    ]
+    return 0.9 - 0.8 * min(sum(wrong) / max(parts, 1), 1)

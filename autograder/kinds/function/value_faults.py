@@ -1,5 +1,6 @@
 """Faults that any function can have. Each is named only if it explains every case."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import islice, permutations
 
@@ -14,6 +15,7 @@ from autograder.values.show import show
 from autograder.values.types import type_name
 
 _LARGE = 30.0
+_BETWEEN_LOGARITHMS = [math.log(base) ** power for base in (2, 10) for power in (1, -1)]
 Pair = tuple[np.ndarray, np.ndarray]
 
 
@@ -23,6 +25,10 @@ def diagnose(spec: FunctionSpec, trials: Sequence[Trial]) -> Diagnosis | None:
     expects_something = any(trial.case.expected is not None for trial in finished)
     if expects_something and all(trial.value is None for trial in finished):
         return named("prints_result" if any(t.seen.printed for t in finished) else "no_return", "code")
+    if wrong and all(
+        trial.seen.finished and trial.value is None and not trial.seen.changed for trial in wrong
+    ):
+        return named("path_without_return", "code")
     if found := _by_kind_of_input(trials) or _not_finite(spec, wrong):
         return found
     if len(finished) < len(trials):
@@ -202,6 +208,8 @@ def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pa
     largest, smallest = np.argmax(np.abs(right)), np.argmin(np.abs(right))
     factor, offset = seen[largest] / right[largest], seen[smallest] - right[smallest]
     if np.isfinite(factor) and abs(factor - 1) > 1e-3 and is_like(factor * wanted):
+        if any(math.isclose(abs(factor), own, rel_tol=1e-4) for own in _BETWEEN_LOGARITHMS):
+            return named("logarithm_base", "code")
         return named("constant_factor", "code", factor=show(float(factor), 4))
     if abs(offset) > 1e-3 and is_like(wanted + offset):
         return named("constant_offset", "code", offset=show(float(offset), 4))
@@ -209,11 +217,11 @@ def _value_fault(spec: FunctionSpec, trials: Sequence[Trial], pairs: Sequence[Pa
         matches(trial.value, np.trunc(np.asarray(as_numbers(trial.case.expected))), 0) for trial in wrong
     ):
         return named("integer_result", "code")
-    scales = np.where(absolute < relative, 1e4 * absolute, 1).clip(max=1)  # of each result, where it is small
-    if not is_whole and close(given, wanted, 5e-3, 5e-3 * scales).all():
-        return named("imprecise", "code", tolerance=f"{spec.tolerance:g}")
     off, middle = ~near(wanted, 1), np.median(wanted)
     falls_short = (given[off] - middle) * (wanted[off] - given[off]) > 0
     if all(spec.groups[trial.case.group].edge for trial in wrong) and off.any() and falls_short.all():
         return named("levels_off", "code")
+    scales = np.where(absolute < relative, 1e4 * absolute, 1).clip(max=1)  # of each result, where it is small
+    if not is_whole and close(given, wanted, 5e-3, 5e-3 * scales).all():
+        return named("imprecise", "code", tolerance=f"{spec.tolerance:g}")
     return None

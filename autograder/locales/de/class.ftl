@@ -40,7 +40,7 @@ class-outcome-open = von Hand zu prüfen
 class-mistakes = Häufigste bekannte Fehler
 class-mistakes-none = Es wurde kein bekannter Fehler gefunden.
 class-behaviours = Falsche Antworten ohne Namen
-class-behaviours-note = Antworten, die sich auf den Testfällen gleich verhalten, sind zusammengefasst. Hinter einer großen Gruppe steckt vermutlich ein Missverständnis: Nehmen Sie ihr Beispiel als bekannten Fehler mit einem Hinweis in die Referenz auf und bewerten Sie erneut.
+class-behaviours-note = Antworten, die sich auf den Testfällen gleich verhalten oder die dieselbe Änderung berichtigt, sind zusammengefasst. Hinter einer großen Gruppe steckt vermutlich ein Missverständnis: Nehmen Sie ihr Beispiel als bekannten Fehler mit einem Hinweis in die Referenz auf und bewerten Sie erneut.
 class-behaviours-none = Es gibt nichts zusammenzufassen.
 class-groups-cut = Das sind die { $shown } größten von { $count } Gruppen.
 class-count = { $count ->
@@ -74,3 +74,4 @@ class-alike-sharers = { $count ->
         [2] nur diese beiden
        *[other] { $count } im Kurs
     }
+class-repair = Eine Änderung, mit der sie besteht

@@ -68,3 +68,6 @@ code-gradient-shape = Der Gradient nach `{ $name }` muss die Form von `{ $name }
 code-gradient-fits = Der Gradient nach `{ $name }` ist falsch, passt aber laut finiten Differenzen zu Ihrem eigenen Vorwärtsschritt. Korrigieren Sie also zuerst den Vorwärtsschritt, und übertragen Sie die Änderung dann auf den Gradienten.
 code-gradient-misfits = Der Gradient nach `{ $name }` ist falsch und passt auch nicht zu Ihrem eigenen Vorwärtsschritt: Ändert sich `{ $name }` ein wenig, so ändert sich Ihre Ausgabe anders, als dieser Gradient vorhersagt.
 code-gradient-likewise = Dasselbe gilt für `{ $names }`.
+code-parameter_order = Ihre Parameter stehen in anderer Reihenfolge als auf dem Blatt. Die Argumente kommen der Reihe nach, als `{ $parameters }`.
+code-path_without_return = Bei manchen Eingaben erreicht Ihre Funktion ihr Ende, ohne auf ein `return` zu treffen, und liefert `None`. Verfolgen Sie den Fall unten durch Ihre Schleifen und Bedingungen.
+code-logarithm_base = Ihre Ergebnisse unterscheiden sich von den richtigen um den Faktor zwischen zwei Logarithmen. Prüfen Sie die Basis Ihres Logarithmus, und dann das Vorzeichen.

@@ -40,7 +40,7 @@ class-outcome-open = needs a person
 class-mistakes = Commonest named mistakes
 class-mistakes-none = No known mistake was found.
 class-behaviours = Wrong answers without a name
-class-behaviours-note = Answers that behave alike on the test cases are grouped. A large group is likely a misconception: add its example to the reference as a known mistake with a hint, and grade again.
+class-behaviours-note = Answers that behave alike on the test cases, or that the same edit mends, are grouped. A large group is likely a misconception: add its example to the reference as a known mistake with a hint, and grade again.
 class-behaviours-none = There are none to group.
 class-groups-cut = These are the largest { $shown } of { $count } groups.
 class-count = { $count ->
@@ -74,3 +74,4 @@ class-alike-sharers = { $count ->
         [2] only these two
        *[other] { $count } in the class
     }
+class-repair = An edit that makes it pass

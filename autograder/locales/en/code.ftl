@@ -68,3 +68,6 @@ code-gradient-shape = The gradient with respect to `{ $name }` must have the sha
 code-gradient-fits = The gradient with respect to `{ $name }` is wrong, but finite differences show that it fits your own forward pass. So mend the forward pass first, and then carry the change over to the gradient.
 code-gradient-misfits = The gradient with respect to `{ $name }` is wrong, and does not fit your own forward pass either: when `{ $name }` moves a little, your output changes by another amount than this gradient predicts.
 code-gradient-likewise = The same holds for `{ $names }`.
+code-parameter_order = Your parameters are in another order than the sheet's. The arguments come by position, as `{ $parameters }`.
+code-path_without_return = For some inputs your function reaches its end without meeting a `return`, and so gives `None`. Follow the case below through your loops and conditions.
+code-logarithm_base = Your results differ from the right ones by the factor between two logarithms. Check the base of yours, and then the sign.

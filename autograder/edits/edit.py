@@ -1,0 +1,73 @@
+"""One small edit of a syntax tree, which can be undone."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from autograder.edits.changes import put
+
+Slot = tuple[Any, Any, Any]
+"""A node or a list, a field's name, an index or a slice, and what to put there."""
+
+
+@dataclass(slots=True)
+class Edit:
+    slip: str
+    """The kind of slip that it mends. `fault-<slip>` is the message."""
+    rank: int
+    """Lower is likelier. An edit that adds something comes late, since it can make up for a fault elsewhere."""
+    place: Any
+    """The node to point at."""
+    slots: Callable[[], list[Slot]]
+    _made: list[Slot] | None = None
+    """Kept, since the edits that follow this one refer to its new nodes."""
+
+    def apply(self) -> Callable[[], None]:
+        """Changes the tree, and returns what undoes that."""
+        slots = self._made = self._made or self.slots()
+        before = [(at, key, at[key] if isinstance(at, list) else getattr(at, key)) for at, key, _ in slots]
+        for holder, key, new in slots:
+            for node in new if isinstance(new, list) else [new]:
+                if not hasattr(node, "lineno") or not isinstance(new, list):
+                    _locate(node, self.place)
+            put(holder, key, new)
+
+        def undo() -> None:
+            for slot in reversed(before):
+                put(*slot)
+
+        return undo
+
+
+def _locate(node: ast.AST, place: Any) -> None:
+    """New nodes take the position of what they mend."""
+    for part in ast.walk(node):
+        if "lineno" in part._attributes and not hasattr(part, "lineno"):
+            ast.copy_location(part, place)
+        if isinstance(part, ast.Name | ast.Attribute | ast.Subscript | ast.Tuple | ast.List) and not hasattr(
+            part, "ctx"
+        ):
+            part.ctx = ast.Load()
+
+
+def filled(template: str, hole: Any = None) -> Any:
+    """The expression or statement of this source, with `hole` in place of `_`, and with no position."""
+
+    def copied(node: Any) -> Any:
+        if isinstance(node, list):
+            return [copied(item) for item in node]
+        if isinstance(node, ast.Name) and node.id == "_":
+            return hole
+        if not isinstance(node, ast.AST):
+            return node
+        return type(node)(**{name: copied(value) for name, value in ast.iter_fields(node)})
+
+    return copied(_parsed(template))
+
+
+@cache
+def _parsed(template: str) -> ast.AST:
+    (statement,) = ast.parse(template).body
+    return statement.value if isinstance(statement, ast.Expr) else statement

@@ -13,5 +13,7 @@ limits:
 
 assignments:
   logistic_regression:
+  logistic_regression_lab:
+    libraries: [matplotlib, pandas]
   neural_networks:
   xor_network:

@@ -25,6 +25,9 @@ def _importable_name(name: str) -> str:
     return name
 
 
+Library = Annotated[str, AfterValidator(_importable_name)]
+
+
 class Limits(Settings):
     cpu_seconds: Seconds = 3
     """For one call of an answer, or one top-level statement. An exercise may set its own."""
@@ -47,6 +50,8 @@ class Limits(Settings):
 class AssignmentSettings(Settings):
     points: dict[str, Points] = {}
     """Replaces the author's points for the exercises that it names."""
+    libraries: list[Library] = []
+    """On top of the course's. Other assignments then do not wait for them to load."""
     self_contained: bool = False
     """The released notebook carries the checks, the data and the self-check in its first code cell."""
     attempts: int | None = Field(default=None, ge=1)
@@ -60,7 +65,7 @@ class Config(Settings):
     version: Literal[1] = 1
     language: Language = "en"
     secret_seed: str = Field(min_length=8, coerce_numbers_to_str=True)
-    libraries: list[Annotated[str, AfterValidator(_importable_name)]] = ["numpy", "sympy"]
+    libraries: list[Library] = ["numpy", "sympy"]
     """Unless it is given, those of `OPTIONAL_LIBRARIES` that the assignments import come on top."""
     limits: Limits = Limits()
     timezone: ZoneInfo | None = None
@@ -69,6 +74,12 @@ class Config(Settings):
 
     def settings_for(self, assignment: str) -> AssignmentSettings:
         return self.assignments.get(assignment) or AssignmentSettings()
+
+    def libraries_for(self, assignment: str | None) -> list[str]:
+        """None stands for all assignments."""
+        names = self.assignments if assignment is None else [assignment]
+        own = [library for name in names for library in self.settings_for(name).libraries]
+        return list(dict.fromkeys([*self.libraries, *own]))
 
     def deadline_for(self, assignment: str) -> datetime | None:
         deadline = self.settings_for(assignment).deadline

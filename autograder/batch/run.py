@@ -177,6 +177,7 @@ class _Run:
             open_executor(
                 self.course.config,
                 protect=[path for path in protect if path.exists()],
+                assignment=self.assignment,
                 jobs=options.jobs,
                 cluster=options.cluster,
                 trusted=options.trusted,

@@ -49,7 +49,8 @@ def verify(
         raise UsageError(f"{course.root / 'reference'} holds no assignment.")
     steps = []
     config = course.config
-    with open_launcher(config.libraries, config.limits, protect=[course.root], trusted=trusted) as launcher:
+    libraries = config.libraries_for(names[0] if assignment else None)
+    with open_launcher(libraries, config.limits, protect=[course.root], trusted=trusted) as launcher:
         for name in names:
             click.secho(name, bold=True)
             for step in run.verify(course, name, launcher, seeds=seeds, mutants=not no_mutants):

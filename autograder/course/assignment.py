@@ -97,7 +97,7 @@ class Assignment:
                 spec = exercise.freeze(Seeds(_seed("public", self.name, exercise.id), hidden))
                 stub = exercise.stub(config.language)
                 for library in set(spec.display_libraries) - {
-                    name.partition(".")[0] for name in config.libraries
+                    name.partition(".")[0] for name in config.libraries_for(self.name)
                 }:
                     raise AuthorError(f"it draws a figure: add {library} to `libraries` in {CONFIG_NAME}")
             seconds = exercise.seconds or config.limits.cpu_seconds
@@ -114,7 +114,7 @@ class Assignment:
             assignment=self.name,
             title=self.title,
             language=config.language,
-            libraries=config.libraries,
+            libraries=config.libraries_for(self.name),
             limits=config.limits,
             exercises=exercises,
             setup=dict(self.setup_cells(config.language).values()),

@@ -92,5 +92,5 @@ class Course:
             gc.enable()
         # Results are translated when they are shown, so the language decides nothing.
         digest = hashlib.sha256(dump_checks(checks.model_copy(update={"language": "en"})))
-        digest.update(environment_digest(self.config.libraries).encode())
+        digest.update(environment_digest(self.config.libraries_for(None)).encode())
         return checks.model_copy(update={"digest": digest.hexdigest()[:32]})

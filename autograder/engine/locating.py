@@ -235,8 +235,9 @@ class _Search:
 def _located(result: ExerciseResult, places: list[_Place], repair: str) -> ExerciseResult:
     """The places go after the cause, if one is named, and before the case that shows it."""
     shown: list[Detail] = []
-    for place in {(place.file, place.cell, place.line): place for place in reversed(places)}.values():
-        shown[:0] = [
+    by_line = {(place.file, place.cell or 0, place.line): place for place in reversed(places)}
+    for _, place in sorted(by_line.items()):
+        shown += [
             say(f"fault-{place.slip}", "hint", line=str(place.line)),
             Excerpt(**place.model_dump(exclude={"slip"})),
         ]

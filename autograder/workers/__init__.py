@@ -14,6 +14,7 @@ def open_executor(
     config: Config,
     *,
     protect: Iterable[Path],
+    assignment: str | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     trusted: bool = False,
@@ -21,12 +22,13 @@ def open_executor(
 ) -> Executor:
     """Returns at once and warms up in the background, so open it before computing the checks.
 
+    With `assignment`, it grades no other.
     `protect` names what student code must not read. `jobs` defaults to the processors that we may use.
     `cluster` is a Dask scheduler's address. `trusted` runs student code without the sandbox.
     `preload` names the modules that the jobs' `finish` needs, so that workers import them once for all.
     """
     paths = tuple(str(path.resolve()) for path in protect)
-    setup = Setup(tuple(config.libraries), config.limits, paths, trusted, tuple(preload))
+    setup = Setup(tuple(config.libraries_for(assignment)), config.limits, paths, trusted, tuple(preload))
     if cluster is None:
         from autograder.workers.local import LocalExecutor
 

@@ -37,7 +37,7 @@ def build_autograder(
     )
     settings = Settings(config=config, visibility=visibility)
     used = optional_libraries((course.root / "reference" / assignment).glob("*.py"))
-    requirements = _requirements([*config.libraries, *used])
+    requirements = _requirements([*config.libraries_for(assignment), *used])
     checks = course.checks(assignment)
     unfinished = unjudged(checks, Submission("student"), "grader_error", say("lms-unfinished"))
     with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,127 @@
+"""The search for the faulty line."""
+
+import json
+
+import pytest
+
+from autograder.batch.class_report import class_report
+from autograder.engine import grade
+from autograder.report.page import feedback_page
+from autograder.submissions.model import Submission
+from tests.engine.builders import notebook
+
+SOFTMAX = """import numpy as np
+
+def softmax(z):
+    shifted = z - np.max(z, axis=-1, keepdims=True)
+    powers = np.exp(shifted)
+    total = powers.sum(axis=-1, keepdims=True)
+    return powers / total
+"""
+
+
+@pytest.fixture
+def softmax(grade_files):
+    def graded(*replacements, **options):
+        source = SOFTMAX
+        for old, new in zip(replacements[::2], replacements[1::2], strict=True):
+            assert old in source
+            source = source.replace(old, new)
+        return grade_files({"answers.py": source}, ["softmax"], **options)
+
+    return graded
+
+
+def marks(result):
+    excerpts = [detail for detail in result.details if detail.kind == "excerpt"]
+    return [(row[0], row[2]) for excerpt in excerpts for row in excerpt.rows() if row[2]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("powers / total", "powers * total", 7),
+        ("powers / total", "shifted / total", 7),
+        ("sum(axis=-1, keepdims=True)", "sum(axis=-1)", 6),
+        ("sum(axis=-1,", "sum(axis=0,", 6),
+        ("np.exp(shifted)", "np.log(shifted)", 5),
+        ("    return powers", "    powers", 7),
+    ],
+)
+def test_a_slip_is_found_on_its_line(softmax, old, new, line):
+    (result,) = softmax(old, new).exercises
+    assert (result.fault.line, result.fault.cell) == (line, None)
+    assert [number for number, _ in marks(result)] == [line]
+
+
+def test_an_exception_is_placed_where_its_cause_is(softmax):
+    (result,) = softmax("powers = np.exp(shifted)", "powers = np.exp(shifted).tolist()").exercises
+    (traceback,) = (detail for detail in result.details if detail.kind == "traceback")
+    assert (traceback.frames[-1].line, result.fault.line) == (6, 5)
+
+
+def test_two_slips_are_both_marked(softmax):
+    (result,) = softmax("sum(axis=-1,", "sum(axis=0,", "np.exp(shifted)", "np.exp(z)").exercises
+    assert [number for number, _ in marks(result)] == [5, 6]
+
+
+def test_a_fault_in_a_helper_is_given_by_its_cell(grade_files):
+    cells = notebook("x = 1", "def rest(p):\n    return 1 + p", "def odds(p):\n    return p / rest(p)")
+    (result,) = grade_files({"answers.ipynb": cells}, ["odds"]).exercises
+    assert (result.fault.cell, result.fault.line) == (2, 2)
+    assert marks(result) == [(2, "1 + p")]
+
+
+def test_no_line_is_given_where_no_edit_passes(judge):
+    result = judge("logit", "def logit(p):\n    return np.sin(p) ** 3 + np.cos(7 * p)")
+    assert result.status == "failed"
+    assert result.fault is None
+
+
+def test_no_edit_makes_up_for_a_wrong_earlier_answer(judge):
+    result = judge(
+        "logit", "def odds(p):\n    return 3 * p / (1 - p) + 1\ndef logit(p):\n    return np.log(odds(p))"
+    )
+    assert result.fault is None
+
+
+def test_the_search_changes_no_score_and_gives_the_same_each_time(softmax, checks):
+    without = checks.model_copy(update={"limits": checks.limits.model_copy(update={"fault_search": 0})})
+    slip = ("sum(axis=-1,", "sum(axis=0,")
+    first, again, plain = softmax(*slip), softmax(*slip), softmax(*slip, checks=without)
+    assert first == again
+    assert first.exercises[0].fault
+    assert not plain.exercises[0].fault
+    assert 0 < first.score == plain.score < 3
+
+
+def test_only_staff_see_the_repair(checks, launcher):
+    def graded(student, body):
+        files = {"a.py": f"def odds(p):\n{body}".encode()}
+        return grade(checks, Submission(student, files), launcher, ["odds"])
+
+    result = graded("ada", "    rest = 1 - p\n    return p ** rest")
+    assert "p / rest" in result.exercises[0].repair
+    assert "p / rest" not in result.to_json() + feedback_page(result)
+    assert json.loads(result.to_json())["exercises"][0]["fault"] == {"line": 3, "cell": None}
+    report = class_report([result, graded("bo", "    q = 1 - p\n    return p ** q")], lambda own: "")
+    assert "p / rest" in report
+    assert "p / q" not in report
+
+
+def test_code_that_fishes_for_hidden_cases_gets_none_into_an_excerpt(grade_files, checks):
+    source = """import linecache, sys
+def odds(p):
+    file = sys._getframe().f_code.co_filename
+    size, time, lines, name = linecache.cache[file]
+    linecache.cache[file] = size, time, [*lines[:5], lines[5].rstrip() + f" # {p}\\n"], name
+    return p / (1 + p)
+"""
+    result = grade_files({"answers.py": source}, ["odds"])
+    (check,) = (own for own in checks.exercises if own.id == "odds")
+    numbers = [case for case in check.spec.cases if isinstance(case.args[0], float)]
+    public = {str(case.args[0]) for case in numbers if not case.hidden}
+    hidden = {str(case.args[0]) for case in numbers if case.hidden} - public
+    assert hidden
+    assert result.exercises[0].fault
+    assert not [number for number in hidden if f"# {number}" in result.to_json()]

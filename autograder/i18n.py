@@ -31,6 +31,12 @@ def has_message(key: str) -> bool:
     return key in _entries("en", key.partition("-")[0])
 
 
+@cache
+def variants(key: str) -> frozenset[str]:
+    """The words by which a message selects among its forms."""
+    return frozenset(re.findall(r"^ +\*?\[(\w+)\]", _entries("en", key.partition("-")[0])[key], re.MULTILINE))
+
+
 def translate(key: str, language: Language, args: Mapping[str, str | int | float] | None = None) -> str:
     """The message as inline Markdown. Arguments are put in as they are: `report` keeps them text."""
     bundle = _bundle(language, key)

@@ -197,8 +197,9 @@ def draw_boundary(X, y, w, b):
 
 # ### 15. Die Setzlinge des nächsten Jahres (4 Punkte)
 #
-# Die DataFrames `X_train` und `X_test` haben die Spalten `water` und `light`. Trainieren Sie eine logistische Regression,
-# und geben Sie für jede Zeile von `X_test` 0 oder 1 zurück. Tipp: Standardisieren Sie die Spalten zuerst.
+# Die DataFrames `X_train` und `X_test` haben die Spalten `water` und `light`. Trainieren Sie eine
+# logistische Regression, und geben Sie für jede Zeile von `X_test` 0 oder 1 zurück. Tipp: Standardisieren Sie
+# die Spalten zuerst.
 #
 # Sagen Sie für jede Testzeile eine Klasse vorher. Anteil der Punkte nach `accuracy` auf einer verborgenen
 # Testmenge: ≥ 0.68: 50%, ≥ 0.83: 100%.

@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from autograder.i18n import translate
+from autograder.i18n import translate, variants
 from autograder.results import Language, Maths, Message
 
 # Private-use characters hold the arguments' places while the sentence around them is rendered.
@@ -40,9 +40,12 @@ def fill(
     message: Message, language: Language, render: Callable[[str], str], show: Callable[[Maths | str], str]
 ) -> str:
     """Translates the message, passes it through `render`, and only then puts in each argument."""
+
+    def is_masked(value: object) -> bool:
+        return isinstance(value, Maths) or (isinstance(value, str) and value not in variants(message.key))
+
     places = tuple(
-        (name, f"\ue000{name}\ue001" if isinstance(value, Maths | str) else value)
-        for name, value in message.args.items()
+        (name, f"\ue000{name}\ue001" if is_masked(value) else value) for name, value in message.args.items()
     )
     sentence = _sentence(message.key, language, places, render)
     return _PLACE.sub(lambda place: show(message.args[place[1]]), sentence)  # type: ignore[arg-type]

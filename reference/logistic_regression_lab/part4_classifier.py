@@ -63,15 +63,16 @@ def class_by_class(X, y, w, b):
     thresholds={0.68: 2, 0.83: 4},
     de="""Die Setzlinge des nächsten Jahres
 
-    Die DataFrames `X_train` und `X_test` haben die Spalten `water` und `light`. Trainieren Sie eine logistische Regression,
-    und geben Sie für jede Zeile von `X_test` 0 oder 1 zurück. Tipp: Standardisieren Sie die Spalten zuerst.
+    Die DataFrames `X_train` und `X_test` haben die Spalten `water` und `light`. Trainieren Sie eine
+    logistische Regression, und geben Sie für jede Zeile von `X_test` 0 oder 1 zurück. Tipp: Standardisieren Sie
+    die Spalten zuerst.
     """,
 )
 def predict_survival(X_train, y_train, X_test):
     """Next year's seedlings
 
-    The DataFrames `X_train` and `X_test` have the columns `water` and `light`. Train a logistic regression, and return 0
-    or 1 for each row of `X_test`. Hint: standardise the columns first.
+    The DataFrames `X_train` and `X_test` have the columns `water` and `light`. Train a logistic regression, and
+    return 0 or 1 for each row of `X_test`. Hint: standardise the columns first.
     """
     X_train, y_train, X_test = (table.to_numpy() for table in (X_train, y_train, X_test))
     mean, spread = X_train.mean(axis=0), X_train.std(axis=0)

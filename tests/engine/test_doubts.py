@@ -13,7 +13,7 @@ from tests.engine.builders import ODDS, PROBABILITY, SIGMOID, exercise, notebook
 WRONG = "def odds(p):\n    return p / (1 + p)\n"
 FROM_TABLE = "def odds(p):\n    return p / (T[-1] - p)\n"
 ENDLESS = "while True:\n    i = 1\n"
-LIMITS = Limits(cpu_seconds=0.3, idle_seconds=1)
+LIMITS = Limits(cpu_seconds=0.3, idle_seconds=1, fault_search=0)
 
 
 @pytest.fixture(scope="module")

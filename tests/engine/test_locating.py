@@ -44,7 +44,7 @@ def marks(result):
         ("powers / total", "shifted / total", 7),
         ("sum(axis=-1, keepdims=True)", "sum(axis=-1)", 6),
         ("sum(axis=-1,", "sum(axis=0,", 6),
-        ("np.exp(shifted)", "np.log(shifted)", 5),
+        ("np.exp(shifted)", "np.exp(shifted) + 1", 5),
         ("    return powers", "    powers", 7),
     ],
 )

@@ -54,3 +54,11 @@ def test_every_key_in_the_source_exists():
                 ):
                     used.add(f"{area}-{name}")
     assert used - catalogue("en").keys() == set()
+
+
+def test_a_word_selects_a_form_of_a_message():
+    from autograder.report.text import details_text
+    from autograder.results import say
+
+    assert "columns" in details_text([say("code-labels-missing", what="columns", labels="a")], "en")
+    assert "row labels" in details_text([say("code-labels-missing", what="index", labels="a")], "en")

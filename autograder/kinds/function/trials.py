@@ -146,7 +146,8 @@ def _is_no_number(value: Any) -> bool:
 def complexity(spec: FunctionSpec, group: int, args: list[Any]) -> tuple[bool, int, int]:
     """An ordinary case comes before one at an edge, which may fail for a second reason."""
     # An array of one element looks like a number, and so hides what is particular to arrays.
-    count = sum(7 if part.ndim and part.size == 1 else part.size for part in numbers_in(args))
+    parts = [part for argument in args for part in numbers_in(argument)]
+    count = sum(7 if part.ndim and part.size == 1 else part.size for part in parts)
     return spec.groups[group].edge, count, group
 
 

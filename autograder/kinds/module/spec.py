@@ -96,6 +96,10 @@ class ModuleSpec(CodeSpec):
     def wrong_type(self, name: str, type_name: str) -> Message:
         return say("answer-not-a-module", "hint", name=name, type=type_name)
 
+    @property
+    def search_budget(self) -> int:
+        return 150
+
     def for_comparison(self) -> tuple[Spec, float]:
         return self, 1e-3
 

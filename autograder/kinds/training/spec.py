@@ -151,6 +151,10 @@ class TrainingSpec(CodeSpec):
     def judge_imports(self) -> Sequence[str]:
         return ["autograder.kinds.training.faults"]
 
+    @property
+    def search_budget(self) -> int:
+        return 150
+
     def for_comparison(self) -> tuple[Spec, float]:
         """A long search in a network magnifies float32's rounding without bound, but decides no verdict."""
         cases = [case.model_copy(update={"optimum": None}) for case in self.cases]

@@ -10,7 +10,7 @@ from autograder.formulas.vocabulary import CONSTANTS, Vocabulary
 
 MAX_ABBREVIATIONS = 12
 _INTRODUCTION = re.compile(
-    r"[,;.]?\s*(?:\\q?quad\s*)?(?:\\text\{\s*)?(?<![\w\\])(?i:where|with|let|define|set|mit|wobei|sei(?:en)?|setze)\b[:\s]*\}?"
+    r"[,;.]?\s{0,4}(?:\\q?quad\s{0,4})?(?:\\text\{\s{0,4})?(?<![\w\\])(?i:where|with|let|define|set|mit|wobei|sei(?:en)?|setze)\b[:\s]*\}?"
 )
 _SEPARATOR = re.compile(r"(?<!\\)[,;](?![0-9])|(?:\\text\{\s*)?\b(?:and|und)\b(?:\s*\})?|\\q?quad\b")
 _EQUALS = re.compile(r"[:=]?=|≔|\\coloneqq")

@@ -23,7 +23,7 @@ Column = list[Value]
 PRECISION = 384
 MAX_PRECISION = 2**15
 _MAX_CACHED_COLUMNS = 3000
-MAX_SUM_WORK = 20_000
+_MAX_SUM_WORK = 20_000
 """The terms of a sum, times their size."""
 _MAX_VARYING_TERMS = 100
 _WORK_LIMIT = 4 * 10**7
@@ -56,10 +56,15 @@ def magnitude(value: arb) -> int:
 
 def affordable(nodes: Sequence[Node], bits: int) -> bool:
     """Whether one point may be evaluated at this precision. Work is bounded by size, never by the clock."""
-    weights = {"call": 10, "pow": 10}
+    weights = {"call": 10, "pow": 10, "over": 2000}
     parts = {part for node in nodes for part in node.parts}
     work = sum(1000 if part.name in ("Gamma", "erf") else weights.get(part.op, 1) for part in parts)
     return bits <= MAX_PRECISION and work * (bits // 64) ** 2 <= _WORK_LIMIT
+
+
+def sum_work(node: Node) -> int:
+    """What one sum may take at one point. Without variables there is only that one."""
+    return _MAX_SUM_WORK // 10 if node.free else _MAX_SUM_WORK
 
 
 def _divide(numerator: arb, denominator: arb) -> Value:
@@ -72,6 +77,8 @@ def _power(base: arb, exponent: arb) -> Value:
     if base.is_zero():
         return _ZERO if exponent > 0 else None if exponent <= 0 else _UNKNOWN
     whole = exponent.unique_fmpz() if exponent.is_exact() else None
+    if whole is not None and 0 < whole < 1024 and base.contains(0):  # FLINT's own power gives up on these.
+        return base.abs_upper() ** whole * arb(0, 1)
     if whole is not None and abs(whole) < 1024:
         return base**whole
     if base > 0:
@@ -147,7 +154,11 @@ class Evaluator:
     """Evaluates expanded trees at many points at once, and remembers every part."""
 
     def __init__(
-        self, variables: Mapping[str, Column], count: int, bits: int = PRECISION, sum_work: int = MAX_SUM_WORK
+        self,
+        variables: Mapping[str, Column],
+        count: int,
+        bits: int = PRECISION,
+        sum_work: int = _MAX_SUM_WORK,
     ) -> None:
         self.variables, self.count, self.bits, self.sum_work = variables, count, bits, sum_work
         self._columns: dict[Node, Column] = {}
@@ -252,14 +263,17 @@ class Evaluator:
             or high < low
         ):
             return None
-        most = min(self.sum_work // body.size, _MAX_VARYING_TERMS if node.args[3].free else MAX_SUM_WORK)
+        most = min(self.sum_work, sum_work(node)) // body.size
+        most = min(most, _MAX_VARYING_TERMS) if node.args[3].free else most
         if not (low.is_integer() and high.is_integer() and high - low < most):
             return _UNKNOWN
         count = round(float(high - low)) + 1
         columns = {name: [self._variable(name)[point]] * count for name in body.free}
         columns[index.name] = [low + step for step in range(count)]
         total = _ONE if node.name == "prod" else _ZERO
-        for term in Evaluator(columns, count, self.bits, self.sum_work // count)._column(body):
+        for term in Evaluator(
+            columns, count, self.bits, min(self.sum_work, 4 * sum_work(node)) // count
+        )._column(body):
             if term is None:
                 return None
             total = total * term if node.name == "prod" else total + term

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from autograder.formulas import tree
 from autograder.formulas.edits import Cause, Edit, Search, anywhere, sign_changes
 from autograder.formulas.errors import ReadError
-from autograder.formulas.printing import maths, text_name
+from autograder.formulas.printing import maths, side_by_side, text_name
 from autograder.formulas.reading import read
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import Vocabulary
@@ -39,6 +39,12 @@ def _cause(mistake: str, key: str, part: Node) -> Cause:
 
 def _of_the_whole(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
     yield Cause("transposed", say("formula-cause-transposed", "hint")), Node("transpose", (node,))
+    for count in (1, 2):
+        for chosen in permutations(map(tree.variable, vocabulary.ranges), count):
+            yield (
+                Cause("whole_array", say("formula-cause-whole-array", "hint")),
+                Node("entry", (node, *chosen)),
+            )
     missing_sum = Cause("missing_sum", say("formula-cause-sum-missing", "hint"))
     yield missing_sum, tree.array("sum", node)
     indices = [
@@ -150,13 +156,15 @@ def _of_a_product(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
     if not 2 <= len(places) <= 5:
         return
 
+    shown = side_by_side(node)
+
     def with_factors(changes: dict[int, Node]) -> Node:
         return node.with_args(tuple(changes.get(place, factor) for place, factor in enumerate(node.args)))
 
     def turned(factor: Node) -> Node:
         return factor.args[0] if factor.op == "transpose" else Node("transpose", (factor,))
 
-    order, transpose = _cause("factor_order", "order", node), _cause("missing_transpose", "transpose", node)
+    order, transpose = _cause("factor_order", "order", shown), _cause("missing_transpose", "transpose", shown)
     for first, second in combinations(places, 2):
         yield order, with_factors({first: node.args[second], second: node.args[first]})
     for place in places:
@@ -165,7 +173,7 @@ def _of_a_product(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
     for gap in places[1:]:
         other = "@" if signs[gap - 1] in "⊙*" else "⊙"
         yield (
-            _cause("wrong_product", "product", node),
+            _cause("wrong_product", "product", shown),
             tree.signed_product(node.args, signs[: gap - 1] + other + signs[gap:]),
         )
     for first, second in combinations(places, 2):

@@ -52,7 +52,12 @@ def everywhere(node: Node, change: Change) -> Iterator[Edit]:
 def sign_changes(node: Node) -> Iterator[tuple[Node, Node]]:
     """The formula with one minus put in or taken out, after the part in which that is."""
     for place, arg in enumerate(node.args):
-        is_signed = node.op == "add" or arg.op == "neg" or (node.op, place) == ("pow", 1) or node.op == "call"
+        is_signed = (
+            node.op in ("add", "cases")
+            or arg.op == "neg"
+            or (node.op, place) == ("pow", 1)
+            or node.op == "call"
+        )
         changes = [(node, negated(arg))] if is_signed else []
         for part, changed in (*changes, *sign_changes(arg)):
             yield part, node.with_args((*node.args[:place], changed, *node.args[place + 1 :]))

@@ -27,6 +27,14 @@ def maths(node: Node) -> Maths:
     return Maths(latex=latex(node), text=text(node))
 
 
+def side_by_side(written: Node) -> Node:
+    """For showing a product of arrays as it was typed: a dot between them would be an inner product."""
+    written = written.map(side_by_side)
+    if written.op != "mul" or any(arg.op in NUMBERS for arg in written.args[1:]):
+        return written
+    return tree.signed_product(written.args, tree.signs_of(written).replace(" ", "@"))
+
+
 def shape_maths(shape: Shape) -> Maths:
     rows, columns = (f"({size})" if re.search("[-+]", size) else size for size in shape)
     return Maths(latex=rf"{latex_name(rows)} \times {latex_name(columns)}", text=f"{rows}×{columns}")
@@ -248,9 +256,7 @@ def _latex_compound(node: Node) -> str:
             )
         case "cases", _:
             rows = [
-                rf"{latex(value)} & \text{{if }} {_latex_condition(cond)}"
-                if cond
-                else rf"{latex(value)} & \text{{else}}"
+                rf"{latex(value)} & {_latex_condition(cond)}" if cond else rf"{latex(value)} & \text{{else}}"
                 for value, cond in _branches(node)
             ]
             return r"\begin{cases}" + r" \\ ".join(rows) + r"\end{cases}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from autograder.formulas import tree
 from autograder.formulas.errors import ReadError
-from autograder.formulas.printing import maths, shape_maths
+from autograder.formulas.printing import maths, shape_maths, side_by_side
 from autograder.formulas.tree import Node
 from autograder.formulas.vocabulary import SCALAR, Shape, size_name
 from autograder.results import Argument, Message, say
@@ -41,7 +41,7 @@ class ShapeError(ReadError):
         self.written: Node | None = None
 
     def messages(self) -> list[Message]:
-        read = [say("formula-read", formula=maths(self.written))] if self.written else []
+        read = [say("formula-read", formula=maths(side_by_side(self.written)))] if self.written else []
         return [*read, Message(key=f"formula-{self.problem}", args=self.arguments, tone="bad")]
 
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from autograder.formulas import grids, tree
 from autograder.formulas.array_domains import length
-from autograder.formulas.balls import MAX_SUM_WORK
+from autograder.formulas.balls import sum_work
 from autograder.formulas.calculus import Derivative, written_out
 from autograder.formulas.domains import Domain
 from autograder.formulas.errors import ReadError
@@ -54,12 +54,15 @@ class Unroller:
         """The functions in `keep` stay as calls."""
         self.vocabulary, self.domains, self.sizes, self.keep = vocabulary, domains, sizes, keep
         self.steps = self.depth = 0
+        self.gave_up = False
         self.symbolic: dict[Node, Node] = {}
         self._done: dict[object, Grid] = {}
 
     def formula(self, node: Node, values: Values) -> Grid:
         """Where formulas count only up to a constant, this is the derivative."""
         grid = self(node, values)
+        if self.gave_up:
+            return grids.each(lambda _: tree.UNKNOWN, grid)
         if by := self.vocabulary.antiderivative:
             slope = Derivative(by)
             # ln(x) is no antiderivative of 1/x where it has no value itself.
@@ -246,7 +249,9 @@ class Unroller:
             if node.name not in ("sum", "prod"):
                 return tree.UNKNOWN
             whole = Node("over", (term, bound, low, high), node.name)
-            is_long = first is not None and last is not None and (last - first + 1) * term.size > MAX_SUM_WORK
+            is_long = (
+                first is not None and last is not None and (last - first + 1) * term.size > sum_work(whole)
+            )
             return self._symbolic(whole, tree.INFINITY in (*low.parts, *high.parts) or is_long)
 
         return grids.each(summed, terms_of)
@@ -292,6 +297,7 @@ class Unroller:
 
         if node not in self.symbolic:
             if len(self.symbolic) >= MAX_SYMBOLIC or tree.UNKNOWN in self.symbolic.values():
+                self.gave_up = True
                 return tree.UNKNOWN
             self.symbolic[node] = worked_out(node, self.domains) if needs_sympy else node
         return self.symbolic[node]

@@ -93,6 +93,8 @@ def test_right_answers_pass(name, answer):
         ("entry", "s_i (1 - s_i)", "diagonal_only", "cause-diagonal-only"),
         ("entry", "-s_i s_j", "off_diagonal_only", "counterexample"),
         ("entry", "s_i (δ_ij - s_i)", "wrong_index", "cause-index"),
+        ("entry", "diag(s) - s s^T", "whole_array", "wrong-shape"),
+        ("entry", "s_i (1 - s_i) if i = j else s_i s_j", "one_sign", "cause-one-sign"),
         ("jacobian", "s ⊙ (1 - s)", "diagonal_only", "wrong-shape"),
         ("jacobian", "diag(s) - s^T s", "factor_order", "cause-order"),
         ("jacobian", "s - s s^T", "missing_diag", "cause-diag"),

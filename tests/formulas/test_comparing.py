@@ -78,6 +78,7 @@ def test_identities_are_proved(left, right, variables):
         ("(x+1)^200", "(1+x)^100 (x+1)^100", X),
         ("ln(1-σ(100x))", "-ln(1+e^(100x))", X),
         ("floor(x) + 1", "floor(x+1)", X),
+        ("max(|x| - 1/3, 0)^2", "(|x| - 1/3)^2 [|x| > 1/3]", X),
     ],
 )
 def test_equal(left, right, variables):

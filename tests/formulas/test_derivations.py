@@ -35,6 +35,7 @@ NAMED = task(
 )
 HAT = task("H H = H", DATA, ["H = X (X^T X)^-1 X^T"])
 SYMMETRY = task("σ(-x) = 1 - σ(x)", {"x": "real"})
+ENTROPY = task("d/dp (-p ln p - (1-p) ln(1-p)) = ln((1-p)/p)", {"p": "unit"})
 PARTS = task("∫ x e^x dx = (x-1)e^x + C", {"x": "real"})
 
 
@@ -64,6 +65,7 @@ PARTS = task("∫ x e^x dx = (x-1)e^x + C", {"x": "real"})
         (NAMED, "∂ℓ/∂z = (-y/ŷ + (1-y)/(1-ŷ)) ŷ (1-ŷ) = -y(1-ŷ) + (1-y)ŷ = ŷ - y"),
         (HAT, "HH = X (X^TX)^-1 X^TX (X^TX)^-1 X^T = X I (X^TX)^-1 X^T = H"),
         (SYMMETRY, "σ(-x) = 1/(1+e^x) = e^-x/(1+e^-x) = 1 - σ(x)"),
+        (ENTROPY, "d/dp (-p ln p - (1-p) ln(1-p)) = -ln p - 1 + ln(1-p) + 1 = ln((1-p)/p)"),
         (PARTS, "∫ x e^x dx = x e^x - ∫ e^x dx = x e^x - e^x + C = (x-1)e^x + C"),
         ("softmax_two_proof", "S = e^x + e^y\ne^x/S = 1/(S/e^x) = 1/(1+e^(y-x)) = σ(x-y)"),
         ("sigma_neg_proof", "σ(-x) = 1/(1+1/t) = t/(1+t) = 1 - 1/(1+t) = 1 - σ(x), where t = e^-x"),

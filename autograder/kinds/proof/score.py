@@ -13,7 +13,7 @@ from autograder.formulas.described import steps_from
 from autograder.formulas.edits import Search, negated, sign_changes
 from autograder.formulas.errors import ReadError
 from autograder.formulas.plain import plain
-from autograder.formulas.printing import text
+from autograder.formulas.printing import side_by_side, text
 from autograder.formulas.reading import Written, read, readings
 from autograder.formulas.shapes import ShapeError
 from autograder.formulas.tree import INFINITY, Node
@@ -28,7 +28,7 @@ from autograder.results import Status
 
 _SLIP_CREDIT = 0.5
 _MAX_SIGNS = 30
-_PROCESS_EFFORT = 150
+_PROCESS_EFFORT = 250
 _MISFIT = Step("false", misfit=True)
 _SIGN = r"(?:[d∂]|\\partial)"
 _DERIVATIVE_LABEL = re.compile(
@@ -107,7 +107,7 @@ class ProofCheck:
             except ShapeError as error:
                 if not place or not error.written:
                     raise
-                yield Line(error.written, error.written, misfit=error)
+                yield Line(side_by_side(error.written), error.written, misfit=error)
             else:
                 before = option.node
                 yield Line(option.node, option.written, option.doubts)
@@ -200,4 +200,6 @@ class ProofCheck:
 
 def _process_effort(line: Node) -> int:
     """SymPy works out each integral, limit and endless sum in a process of its own."""
-    return _PROCESS_EFFORT * sum(part.op in ("integral", "limit") or part == INFINITY for part in line.parts)
+    slow = [part for part in line.parts if part.op == "limit" or (part.op == "integral" and part.args[2:])]
+    endless = [part for part in line.parts if part.op == "over" and INFINITY in part.args]
+    return _PROCESS_EFFORT * len(slow + endless)

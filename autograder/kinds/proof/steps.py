@@ -132,7 +132,10 @@ class StepRule:
                 break
             found = unpadded(tree.add(*rest) if found.op == "add" else tree.mul(*rest), level)
         sides = self._ends(level).get(found, set())
-        if any(self._is_what_ln_gives(line, self.claims[claim][1 - side]) for claim, side in sides):
+        if any(
+            self._is_what_ln_gives(line, self.claims[claim][side], self.claims[claim][1 - side])
+            for claim, side in sides
+        ):
             return set()
         return sides or {
             (number, side)
@@ -141,12 +144,13 @@ class StepRule:
             if self._is_disguised(line, claim[side], claim[1 - side])
         }
 
-    def _is_what_ln_gives(self, line: Node, other_end: Node) -> bool:
+    def _is_what_ln_gives(self, line: Node, end: Node, other_end: Node) -> bool:
         """Differentiating ln u brings a divisor u, and to cancel it is real work."""
         if not tree.has_derivative(other_end):
             return False
         parts = self.definitions.helpers_written_out(other_end).parts
         arguments = {reordered(part.args[0]) for part in parts if (part.op, part.name) == ("call", "ln")}
+        arguments -= {reordered(part.args[1]) for part in end.parts if part.op == "div"}
         return any(part.op == "div" and reordered(part.args[1]) in arguments for part in line.parts)
 
     def _is_disguised(self, line: Node, end: Node, other_end: Node) -> bool:

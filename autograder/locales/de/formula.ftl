@@ -159,3 +159,4 @@ formula-cause-diagonal-only = Das gilt nur im Fall { $case }. Berechnen Sie auch
 formula-cause-inner = Eine innere Ableitung fehlt. Nach der Kettenregel kommt die Ableitung von { $part } als Faktor hinzu.
 formula-cause-one-sign = Ein einzelnes Vorzeichen ist falsch, und zwar in { $part }.
 formula-cause-term-factor = Der Summand { $part } weicht um einen konstanten Faktor ab.
+formula-cause-whole-array = Das ist der ganze Vektor oder die ganze Matrix, und als solche richtig. Gefragt ist aber ein einzelner Eintrag, mit Indizes.

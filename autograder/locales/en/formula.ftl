@@ -159,3 +159,4 @@ formula-cause-diagonal-only = This holds only in the case { $case }. Work out th
 formula-cause-inner = An inner derivative is lost. By the chain rule, the derivative of { $part } is a factor too.
 formula-cause-one-sign = A single sign is wrong, in { $part }.
 formula-cause-term-factor = The term { $part } is off by a constant factor.
+formula-cause-whole-array = This is the whole vector or matrix, and it is right. But the task asks for one entry of it, with indices.

@@ -207,6 +207,8 @@ class ExerciseResult(Data):
     overridden: bool = False
     """A tutor set the score."""
     fault: Fault | None = None
+    uses: list[str] = []
+    """The other answers that it builds on. result.json leaves them out."""
     repair: str = ""
     """That edit, for staff alone. result.json leaves it out."""
     manual: bool = False
@@ -259,4 +261,4 @@ class Result(Data):
         return not self.overridden and any(exercise.status in NEEDS_A_PERSON for exercise in self.exercises)
 
     def to_json(self) -> str:
-        return self.model_dump_json(indent=1, exclude={"exercises": {"__all__": {"repair"}}}) + "\n"
+        return self.model_dump_json(indent=1, exclude={"exercises": {"__all__": {"repair", "uses"}}}) + "\n"

@@ -151,7 +151,8 @@ class _Run:
                 if not is_ready:
                     self._wait_for(executor)
                     is_ready = True
-                self.pending[executor.submit(self.checks, submission, renderer)] = renderer
+                future = executor.submit(self.checks, submission, renderer, renderer.standing(record))
+                self.pending[future] = renderer
                 self._collect(timeout=0)
                 while len(self.pending) >= executor.capacity:
                     self._collect()
@@ -167,6 +168,7 @@ class _Run:
             name=submission.name,
             submission=submission.digest,
             checks=self.checks.digest,
+            digests=self.checks.digests,
             trusted=self.options.trusted,
         )
 

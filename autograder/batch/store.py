@@ -59,6 +59,8 @@ class Record(Data):
     version: Literal[1] = 1
     submission: str
     checks: str
+    digests: dict[str, str] = {}
+    """Of each exercise's check."""
     trusted: bool
     result: Result
     kept: list[str]
@@ -92,6 +94,7 @@ class Renderer:
     name: str
     submission: str
     checks: str
+    digests: dict[str, str]
     trusted: bool
 
     def _decided(self, result: Result) -> Result:
@@ -101,6 +104,27 @@ class Renderer:
     def can_reuse(self, record: Record) -> bool:
         key = (self.submission, self.checks, self.trusted)
         return record.is_complete and (record.submission, record.checks, record.trusted) == key
+
+    def standing(self, record: Record | None) -> Result | None:
+        """The exercises whose check is unchanged, as are those of all the answers that they build on."""
+        if (
+            not record
+            or not record.is_complete
+            or (record.submission, record.trusted) != (self.submission, self.trusted)
+        ):
+            return None
+        exercises = record.result.exercises
+        # Whether a person is needed may have depended on the time that the other exercises took.
+        changed = {
+            own.id
+            for own in exercises
+            if own.status == "review" or record.digests.get(own.id, "") != self.digests.get(own.id)
+        }
+        while more := {own.id for own in exercises if changed.intersection(own.uses)} - changed:
+            changed |= more
+        return record.result.model_copy(
+            update={"exercises": [own for own in exercises if own.id not in changed]}
+        )
 
     def would_change(self, record: Record) -> bool:
         return record.shown != _appearance(self._decided(record.result))
@@ -115,6 +139,7 @@ class Renderer:
         record = Record(
             submission=self.submission,
             checks=self.checks,
+            digests=self.digests,
             trusted=self.trusted,
             result=result,
             kept=list(kept),

@@ -82,7 +82,8 @@ class Course:
 
         Nothing short of that tells whether the checks have changed: a reference may read any file.
         """
-        from autograder.engine.released import dump_checks
+        from autograder.engine.released import as_plain_data, dump_checks
+        from autograder.values import wire
 
         defer_compiler()
         gc.disable()  # importing PyTorch takes a third longer with collections that find nothing
@@ -91,6 +92,17 @@ class Course:
         finally:
             gc.enable()
         # Results are translated when they are shown, so the language decides nothing.
-        digest = hashlib.sha256(dump_checks(checks.model_copy(update={"language": "en"})))
-        digest.update(environment_digest(self.config.libraries_for(None)).encode())
-        return checks.model_copy(update={"digest": digest.hexdigest()[:32]})
+        sheet = checks.model_copy(update={"language": "en", "exercises": []})
+        outline = [
+            (own.id, own.stub, own.text_slot, own.expects, own.spec.answer_file) for own in checks.exercises
+        ]
+        environment = environment_digest(self.config.libraries_for(None))
+        shared = _digest(dump_checks(sheet), repr(outline).encode(), environment.encode())
+        digests = {
+            own.id: _digest(shared.encode(), wire.dumps(as_plain_data(own))) for own in checks.exercises
+        }
+        return checks.model_copy(update={"digest": _digest(repr(digests).encode()), "digests": digests})
+
+
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]

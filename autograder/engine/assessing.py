@@ -64,7 +64,9 @@ def assess(
                 scores[check.id] = Score("grader_error", details=[OUR_FAULT])
         doubts = {name: list(own) for name, own in runner.doubts.items()}
         results = [
-            exercise_result(check, explained(check.id, scores[check.id]), answers[check.id])
+            exercise_result(check, explained(check.id, scores[check.id]), answers[check.id]).model_copy(
+                update={"uses": sorted(uses[check.id] & answers.keys() - {check.id})}
+            )
             for check in exercises
             if check.id in asked
         ]

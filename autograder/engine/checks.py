@@ -82,6 +82,8 @@ class Checks(Data):
     """Where those lie on this machine. It is never stored."""
     digest: str = ""
     """Equal for checks that give the same results. Empty in a release."""
+    digests: dict[str, str] = Field(default={}, exclude=True)
+    """The same for each exercise, leaving aside the other answers that a student's uses."""
 
     @property
     def given_code(self) -> list[str]:

@@ -35,6 +35,18 @@ def grade(
         return unjudged(checks, submission, "grader_error", OUR_FAULT, only)
 
 
+def regrade(checks: Checks, submission: Submission, launcher: Launcher, standing: Result | None) -> Result:
+    """Like `grade`, but takes over the exercises in `standing`, which are from the same files and checks."""
+    if standing is None or not standing.exercises:
+        return grade(checks, submission, launcher)
+    found = {own.id: own for own in standing.exercises}
+    fresh = grade(checks, submission, launcher, [own.id for own in checks.exercises if own.id not in found])
+    found |= {own.id: own for own in fresh.exercises}
+    has_failed = any(own.status == "grader_error" for own in fresh.exercises)
+    notes = [*standing.notes, *(note for note in fresh.notes if has_failed and note not in standing.notes)]
+    return assemble(checks, submission, [found[own.id] for own in checks.exercises], notes, standing.file)
+
+
 def _grade_code(
     checks: Checks, submission: Submission, launcher: Launcher, only: Collection[str] | None
 ) -> Result:

@@ -17,7 +17,7 @@ FORMAT = 2
 
 
 def dump_checks(checks: Checks) -> bytes:
-    content = {key: value for key, value in as_plain_data(checks).items() if key != "folder"}
+    content = {key: value for key, value in as_plain_data(checks).items() if key not in ("folder", "digests")}
     return wire.dumps({"made_with": __version__, **content}) + b"\n"
 
 

@@ -43,6 +43,8 @@ class Job:
     checks: Checks
     submission: Submission
     finish: Callable[[Result], Any] | None = None
+    standing: Result | None = None
+    """The exercises that need not run again."""
 
     def finished(self, result: Result) -> Any:
         return self.finish(result) if self.finish else result
@@ -61,14 +63,22 @@ class Executor(ABC):
     @overload
     def submit(self, checks: Checks, submission: Submission) -> Future[Result]: ...
     @overload
-    def submit(self, checks: Checks, submission: Submission, finish: Callable[[Result], T]) -> Future[T]: ...
-    def submit(self, checks: Checks, submission: Submission, finish: Any = None) -> Future[Any]:
+    def submit(
+        self,
+        checks: Checks,
+        submission: Submission,
+        finish: Callable[[Result], T],
+        standing: Result | None = None,
+    ) -> Future[T]: ...
+    def submit(
+        self, checks: Checks, submission: Submission, finish: Any = None, standing: Result | None = None
+    ) -> Future[Any]:
         """The engine's result, or what the picklable `finish` makes of it while still in the worker.
 
         A job whose worker dies is run again, and at last gives `grader_error`. The future raises UsageError
         if nothing can be graded (no sandbox, a missing library, the cluster gone), and `close` cancels it.
         """
-        return self._start(Job(checks, submission, finish))
+        return self._start(Job(checks, submission, finish, standing))
 
     @abstractmethod
     def _start(self, job: Job) -> Future[Any]: ...

@@ -65,7 +65,7 @@ class Worker:
 
     def run(self, job: Job) -> Any:
         self.learn(job.checks)
-        return self._ask("grade", job.checks.assignment, job.submission, job.finish)
+        return self._ask("grade", job.checks.assignment, job.submission, job.finish, job.standing)
 
     def stop(self) -> None:
         """Ends the process even in the middle of a job. Any thread may call this."""
@@ -177,12 +177,12 @@ class _Server:
         feedback_page(unjudged(checks, Submission(""), "grader_error", say("class-worker-died")))
         self.checks[checks.assignment] = checks
 
-    def grade(self, assignment: str, submission: Submission, finish: Any) -> Any:
-        from autograder.engine import grade
+    def grade(self, assignment: str, submission: Submission, finish: Any, standing: Any) -> Any:
+        from autograder.engine.grading import regrade
 
         _allow_cpu(JUDGE_CPU_SECONDS)
         job = Job(self.checks[assignment], submission, finish)
-        return job.finished(grade(job.checks, submission, self.launcher))
+        return job.finished(regrade(job.checks, submission, self.launcher, standing))
 
     def fork(self) -> None:
         with socket.socket(fileno=os.dup(int(sys.argv[1]))) as sockets:

@@ -1,7 +1,8 @@
 """Finds pairs of students who share what is rare in their class. It is a lead for a person, never a verdict.
 
 Each answer is reduced to traits that survive renaming, reordering and reformatting. Only a trait that a few
-students have makes pairs, so the work grows with the class and not with its square.
+students have makes pairs, so the work grows with the class and not with its square. Whole answers that are merely
+uncommon then add to a pair's weight: each says little, but a long run of them says much.
 """
 
 import ast
@@ -11,7 +12,7 @@ import math
 import re
 import tokenize
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from autograder.results import ExerciseResult, Quotation, Result
 
 Sort = Literal["code", "behaviour", "words"]
 _MOST_SHARERS = 12
+_MANY = 0.25
+"""What this share of the class has counts for nothing."""
 _LEAST_NODES = 8
 _TELLING_SIZE = 40
 """A single shared trait is worth a look from this size on. Smaller ones must come in several exercises."""
@@ -60,15 +63,21 @@ class Similarity:
         self._holders: dict[tuple[str, Trait], list[int]] = defaultdict(list)
         self._answers: dict[tuple[int, str], str] = {}
         self._texts: dict[str, str] = {}
+        self._wholes: list[set[tuple[str, int]]] = []
+        """For each student, each answer as a whole."""
 
     def add(self, result: Result) -> None:
         student = len(self._students)
         self._students.append(result.student)
+        self._wholes.append(set())
         for exercise in result.exercises:
             if exercise.status == "missing" or exercise.sealed:
                 continue
             quoted = "".join(detail.text for detail in exercise.details if isinstance(detail, Quotation))
-            for trait in _traits(exercise, quoted) - self._given:
+            traits = _traits(exercise, quoted) - self._given
+            if code := [trait for trait in traits if trait.sort == "code"]:
+                self._wholes[student].add((exercise.id, max(code, key=lambda trait: trait.size).key))
+            for trait in traits:
                 if len(holders := self._holders[exercise.id, trait]) <= _MOST_SHARERS:
                     holders.append(student)
                     text = quoted or exercise.answer
@@ -85,6 +94,9 @@ class Similarity:
             for pair in combinations(holders, 2) if len(holders) <= rare else ():
                 found[pair][exercise].append((len(holders), trait))
 
+        counts = Counter(whole for own in self._wholes for whole in own)
+        uncommon = [{whole for whole in own if counts[whole] <= _MANY * count} for own in self._wholes]
+
         def surprise(pair: tuple[int, ...]) -> float:
             """An exercise counts once for its code or behaviour, which go together, and once for its words."""
             rarest: dict[tuple[str, bool], float] = defaultdict(float)
@@ -93,11 +105,16 @@ class Similarity:
                     weight = math.log(count / (sharers - 1)) * min(1, 0.5 + trait.size / _TELLING_SIZE / 2)
                     key = exercise, trait.sort == "words"
                     rarest[key] = max(rarest[key], weight)
-            return sum(rarest.values())
+            for whole in uncommon[pair[0]] & uncommon[pair[1]]:
+                rarest[whole[0], False] = max(rarest[whole[0], False], math.log(count / (counts[whole] - 1)))
+            # Two weak students share some wrong answers by chance, and differ in as many others.
+            differing = {name for name, _ in uncommon[pair[0]] ^ uncommon[pair[1]]}
+            return sum(rarest.values()) * (1 + len(rarest) / (len(rarest) + len(differing)))
 
         def is_striking(pair: tuple[int, ...]) -> bool:
             sizes = [trait.size for traits in found[pair].values() for _, trait in traits]
-            return len(found[pair]) > 1 or max(sizes) >= _TELLING_SIZE
+            exercises = found[pair].keys() | {name for name, _ in uncommon[pair[0]] & uncommon[pair[1]]}
+            return len(exercises) > 1 or max(sizes) >= _TELLING_SIZE
 
         best = heapq.nlargest(most, sorted(filter(is_striking, found)), key=surprise)
         return [self._pair(pair, found[pair]) for pair in best]
@@ -146,7 +163,8 @@ def _traits_of_code(source: str) -> frozenset[Trait]:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
         }
         bound.update(node.arg for node in ast.walk(tree) if isinstance(node, ast.arg))
-        _shape(tree, bound, traits)
+        if (whole := _shape(tree, bound, traits))[1] > 1:
+            traits.add(Trait("code", *whole))
     return frozenset(traits)
 
 
@@ -157,7 +175,7 @@ def _shape(node: ast.AST, bound: set[str], traits: set[Trait]) -> tuple[int, int
             traits.update(_phrases(docstring))
             return 0, 0
         case ast.Constant(value=str(text)):
-            return hash("".join(text.split())), len(text.split()) // 2 + len(text) // 4
+            return hash(bare := "".join(text.split())), len(bare) // 2
         case ast.Constant(value=value):
             return hash(repr(value)), 1
         case ast.Name(id=name):

@@ -165,7 +165,9 @@ def test_one_slip_earns_as_much_as_stopping_midway(chain):
     )
 
 
-@pytest.mark.parametrize("chain", ["σ(-x) = 17 = 1 - σ(x)", "σ(-x) = 1/(1-e^x) = 1 - σ(x)"])
+@pytest.mark.parametrize(
+    "chain", ["σ(-x) = 17 = 1 - σ(x)", "σ(-x) = e^-x/(1-e^-x) = 1 - σ(x)", "σ(-x) = 1/(1-e^x) = 1 - σ(x)"]
+)
 def test_a_slip_does_not_make_up_for_missing_work(chain):
     assert judge("sigma_neg_proof", chain).credit == 0
 

@@ -77,7 +77,11 @@ class ProofCheck:
             status, credit = ("review", 0.0) if "undecided" in marks else ("passed", 1.0)
         else:
             credit = self._credit(lines, marks) if steps else 0.0
-            one_slip = credit < _SLIP_CREDIT and "false" in marks and self._has_one_slip(lines, vocabulary)
+            one_slip = (
+                credit < _SLIP_CREDIT
+                and {"ok", "false"} <= set(marks)
+                and self._has_one_slip(lines, vocabulary)
+            )
             credit = _SLIP_CREDIT if one_slip else credit
             status = "partial" if credit else "failed"
         found = Findings(lines, vocabulary, steps, joined, credit, remarks, one_slip)

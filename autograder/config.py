@@ -54,6 +54,8 @@ class AssignmentSettings(Settings):
     """On top of the course's. Other assignments then do not wait for them to load."""
     self_contained: bool = False
     """The released notebook carries the checks, the data and the self-check in its first code cell."""
+    cell_seconds: Seconds = 30
+    """For one cell of a notebook that was imported from nbgrader."""
     attempts: int | None = Field(default=None, ge=1)
     counts: Literal["best", "last"] = "best"
     deadline: Moment | None = None

@@ -9,6 +9,7 @@ from autograder.cli.check import check
 from autograder.cli.course import build, init
 from autograder.cli.grade import grade
 from autograder.cli.gradescope import gradescope
+from autograder.cli.importing import import_
 from autograder.cli.nbgrader import nbgrader
 from autograder.cli.serve import serve
 from autograder.cli.totals import totals
@@ -31,6 +32,7 @@ def main() -> None:
 
 
 main.add_command(init)
+main.add_command(import_)
 main.add_command(build)
 main.add_command(verify)
 main.add_command(check)

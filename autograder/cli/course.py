@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from autograder.cli.importing import warn_of_failing_solutions
 from autograder.cli.options import course_option
 from autograder.errors import UsageError
 
@@ -48,6 +49,7 @@ def build(assignment: str | None, only_check: bool, wheel: bool, course_folder: 
     if not only_check:
         for name in names:
             click.echo(f"Built {release.build(course, name)}")
+            warn_of_failing_solutions(course, name)
             if wheel:
                 click.echo(f"Built {build_wheel(course.release_folder(name))}")
     elif stale := [str(path) for name in names for path in release.stale_files(course, name)]:

@@ -31,9 +31,11 @@ def nbgrader(assignment: str, folder: Path, wheel: bool, force: bool, course_fol
     if not getattr(find_spec("nbgrader"), "origin", None):
         raise UsageError("This needs nbgrader. Install sigmagrade with its extra: sigmagrade[nbgrader]")
     from autograder.course import Course
+    from autograder.course.imported import is_imported
     from autograder.course.wheel import build_wheel
     from autograder.nbgrader import CONFIG_LINE, is_enabled
     from autograder.nbgrader.folders import find_nbgrader_course, source_folder
+    from autograder.nbgrader.imported import write_imported
     from autograder.nbgrader.source import write_source
 
     course = Course.find(course_folder)
@@ -45,7 +47,8 @@ def nbgrader(assignment: str, folder: Path, wheel: bool, force: bool, course_fol
         click.echo(f"Warning: {warning}", err=True)
     coursedir = find_nbgrader_course(folder)
     root, source = Path(coursedir.root), source_folder(coursedir, name)
-    write_source(course, name, root, source, force)
+    write = write_imported if is_imported(course.root / "reference" / name) else write_source
+    write(course, name, root, source, force)
     if wheel:
         build_wheel(source)
     click.echo(f"Wrote {source}\n")

@@ -6,7 +6,7 @@ import linecache
 import sys
 import uuid
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -18,6 +18,8 @@ from autograder.config import CONFIG_NAME, Config
 from autograder.course import sheet
 from autograder.course.authors_errors import authors_fault
 from autograder.course.escapes import refuse_garbled_latex
+from autograder.course.imported import SourceNotebook, is_imported, read_notebooks, supporting_files
+from autograder.course.imported_checks import cell_checks, graded_cells, outline_of
 from autograder.course.settings import suggestion
 from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.released import CHECKS_NAME
@@ -36,6 +38,8 @@ class Assignment:
     folder: Path
     parts: list[Part]
     data: DataFiles
+    notebooks: list[SourceNotebook] = field(default_factory=list)
+    """Where it was imported from nbgrader. `parts` then holds what was added to it."""
 
     @property
     def name(self) -> str:
@@ -43,7 +47,8 @@ class Assignment:
 
     @property
     def title(self) -> Text:
-        return self.parts[0].title if isinstance(self.parts[0], Section) else {"en": self.name}
+        first = None if self.notebooks else self.parts[0]
+        return first.title if isinstance(first, Section) else {"en": self.name}
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -74,7 +79,8 @@ class Assignment:
         return cells
 
     def points(self, config: Config) -> dict[str, float]:
-        own = {exercise.id: exercise.points for exercise in self.exercises}
+        own = {name: cell.points for name, (_, cell) in graded_cells(self.notebooks).items()}
+        own |= {exercise.id: exercise.points for exercise in self.exercises}
         configured = config.settings_for(self.name).points
         for name in configured.keys() - own.keys():
             key = f"assignments.{self.name}.points.{name}"
@@ -86,7 +92,8 @@ class Assignment:
         points = self.points(config)
         asks_for_text = any(exercise.markdown_stub(config.language) for exercise in self.exercises)
         slots = sheet.text_slots(sheet.sheet_cells(self, config)) if asks_for_text else {}
-        exercises = []
+        cell_seconds, with_hidden = config.settings_for(self.name).cell_seconds, secret is not None
+        exercises = list(cell_checks(self.notebooks, points, cell_seconds, with_hidden))
         for exercise in self.exercises:
             hidden = None if secret is None else _seed("hidden", secret, self.name, exercise.id)
             with (
@@ -119,6 +126,7 @@ class Assignment:
             exercises=exercises,
             setup=dict(self.setup_cells(config.language).values()),
             files=[GivenFile.of(self.folder, name) for name in self.data.released],
+            notebooks=[outline_of(notebook, cell_seconds, with_hidden) for notebook in self.notebooks],
             folder=str(self.folder),
         )
 
@@ -135,11 +143,13 @@ def load_assignment(folder: Path) -> Assignment:
     sys.modules[package.name] = module_from_spec(package)
     linecache.checkcache()
     importlib.invalidate_caches()
+    notebooks = read_notebooks(folder) if is_imported(folder) else []
+    supporting = supporting_files(folder) if notebooks else []
     parts: list[Part] = []
     previous, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         with collecting_parts() as made, collecting_data(folder) as data:
-            given = {folder / name for name in named_in_source(folder)}
+            given = {folder / name for name in (*named_in_source(folder), *supporting)}
             for file in sorted(set(folder.glob("[!_.]*.py")) - given):
                 with authors_fault(folder, file.name):
                     source = importlib.import_module(f"{package.name}.{file.stem}")
@@ -151,9 +161,11 @@ def load_assignment(folder: Path) -> Assignment:
             refuse_garbled_latex(Path(module.__file__))
             _bind_classes(module)
     with authors_fault(folder, "data"):
-        data.check(reserved=[CHECKS_NAME, f"{folder.name}.py", f"{folder.name}.ipynb"])
-    assignment = Assignment(folder, parts, data)
-    ids = [exercise.id for exercise in assignment.exercises]
+        data.named = dict.fromkeys(supporting, False) | data.named
+        sheets = [] if notebooks else [f"{folder.name}.py", f"{folder.name}.ipynb"]
+        data.check(reserved=[CHECKS_NAME, *sheets])
+    assignment = Assignment(folder, parts, data, notebooks)
+    ids = [*graded_cells(notebooks), *(exercise.id for exercise in assignment.exercises)]
     if not ids:
         raise AuthorError(f"{folder} holds no exercise.")
     if repeated := sorted({name for name in ids if ids.count(name) > 1}):

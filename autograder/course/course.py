@@ -58,6 +58,7 @@ class Course:
 
     def names(self) -> list[str]:
         folders = {file.parent.name for file in self.root.glob("reference/*/*.py")}
+        folders |= {file.parent.name for file in self.root.glob("reference/*/nbgrader.yml")}
         return sorted(name for name in folders if not name.startswith(("_", ".")))
 
     def resolve(self, assignment: str) -> str:

@@ -9,6 +9,7 @@ from autograder import __version__
 from autograder.course import sheet
 from autograder.course.bundle import bundle_cell
 from autograder.course.course import Course
+from autograder.course.imported_release import released_notebooks
 from autograder.course.libraries import optional_libraries
 from autograder.course.solutions import require_solutions_to_pass
 from autograder.engine import Checks, ExerciseCheck
@@ -25,6 +26,8 @@ def release_files(course: Course, name: str) -> dict[str, bytes]:
         CHECKS_NAME: dump_checks(assignment.freeze(course.config, secret=None)),
         **{file: (assignment.folder / file).read_bytes() for file in assignment.data.released},
     }
+    if assignment.notebooks:
+        return released_notebooks(assignment.notebooks, cells) | files
     script = sheet.script(cells)
     if course.config.settings_for(name).self_contained:
         first_code = next(at for at, cell in enumerate(cells) if cell.role != "text")

@@ -28,6 +28,15 @@ class SheetCell:
     markdown: str | None = None
     """What the notebook has in place of `source`, in a Markdown cell."""
 
+    def with_import(self, source: str) -> str:
+        """Its source for a notebook that lacks the sheet's first cell."""
+        return f"import autograder\n{source}" if self.role == "self_check" else source
+
+    @property
+    def jupyter_id(self) -> str:
+        """Notebook ids are ASCII, and at most 64 characters."""
+        return "".join(c if c.isascii() else f"{ord(c):x}" for c in self.id)[:64]
+
 
 def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
     language, points = config.language, assignment.points(config)
@@ -63,6 +72,8 @@ def sheet_cells(assignment: Assignment, config: Config) -> list[SheetCell]:
         if markdown is None:
             call = f'autograder.check("{part.id}", globals())'
             cells.append(SheetCell(f"check-{part.id}", "self_check", call, part.id))
+    if assignment.notebooks:
+        return cells
     after_title = 1 if isinstance(assignment.parts[0], Section) else 0
     cells[after_title:after_title] = [
         SheetCell("how-to", "text", textwrap.fill(translate("sheet-how-to", language), 110)),
@@ -92,16 +103,11 @@ def notebook(cells: list[SheetCell]) -> str:
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     made = [
         (new_markdown_cell if c.role == "text" or c.markdown else new_code_cell)(
-            c.markdown or c.source, id=_ascii_id(c.id)
+            c.markdown or c.source, id=c.jupyter_id
         )
         for c in cells
     ]
     return str(nbformat.writes(new_notebook(cells=made, metadata={"kernelspec": kernel}))) + "\n"
-
-
-def _ascii_id(cell_id: str) -> str:
-    """Notebook ids are ASCII, and at most 64 characters."""
-    return "".join(c if c.isascii() else f"{ord(c):x}" for c in cell_id)[:64]
 
 
 def script(cells: list[SheetCell]) -> str:

@@ -33,7 +33,7 @@ def main() -> None:
     with among_data(assignment.folder):
         solutions = {exercise.id: exercise.solution_object() for exercise in assignment.exercises}
         answers = {name: solution for name, solution in solutions.items() if solution is not None}
-        results = grade_objects(checks, answers)
+        results = grade_objects(checks.without_cells(), answers)
     for result in results:
         if not result.is_done:
             sys.exit(

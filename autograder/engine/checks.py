@@ -7,11 +7,13 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from autograder import kinds
+from autograder.checks.cells import CellSpec
 from autograder.checks.protocol import Request, Spec
 from autograder.config import Limits
 from autograder.results import Data, Language, Text
 from autograder.runner.statements import split
 from autograder.submissions.given import GivenFile
+from autograder.submissions.outline import Outline
 from autograder.submissions.prose import TextSlot
 from autograder.submissions.reading import Handout
 
@@ -78,6 +80,8 @@ class Checks(Data):
     """The released notebook's cells of imports and given code, by their id."""
     files: list[GivenFile] = []
     """The released data files and modules."""
+    notebooks: list[Outline] = []
+    """Those of an assignment that was imported from nbgrader."""
     folder: str = Field(default="", exclude=True)
     """Where those lie on this machine. It is never stored."""
     digest: str = ""
@@ -87,7 +91,20 @@ class Checks(Data):
 
     @property
     def given_code(self) -> list[str]:
-        return [*self.setup.values(), *(check.stub for check in self.exercises)]
+        cells = (cell.source for outline in self.notebooks for cell in outline.cells)
+        return [*self.setup.values(), *(check.stub for check in self.exercises), *cells]
+
+    def cells_of(self, notebook: str) -> list[tuple[ExerciseCheck, CellSpec]]:
+        """The exercises that are cells of this imported notebook."""
+        specs = ((check, check.spec) for check in self.exercises)
+        return [
+            (check, spec) for check, spec in specs if isinstance(spec, CellSpec) and spec.notebook == notebook
+        ]
+
+    def without_cells(self) -> "Checks":
+        """With only those exercises that are answered by name."""
+        exercises = [check for check in self.exercises if not isinstance(check.spec, CellSpec)]
+        return self.model_copy(update={"exercises": exercises, "notebooks": []})
 
     @property
     def handout(self) -> Handout:

@@ -9,6 +9,7 @@ from autograder.engine.answer_files import with_answer_files
 from autograder.engine.assessing import OUR_FAULT, exercise_result
 from autograder.engine.checks import Checks
 from autograder.engine.doubts import assess_beyond_doubt
+from autograder.engine.notebooks import assess_notebooks
 from autograder.engine.programs import Findings, assess_programs
 from autograder.engine.session import Session
 from autograder.results import ExerciseResult, Judgement, Message, Result, Status, say
@@ -29,7 +30,8 @@ def grade(
     if submission.refusal:
         return unjudged(checks, submission, "review", submission.refusal, only)
     try:
-        return with_answer_files(checks, submission.files, _grade_code(checks, submission, launcher, only))
+        grade_files = _grade_notebooks if checks.notebooks else _grade_code
+        return with_answer_files(checks, submission.files, grade_files(checks, submission, launcher, only))
     except Exception:
         log.exception("Grading %r failed", submission.student)
         return unjudged(checks, submission, "grader_error", OUR_FAULT, only)
@@ -45,6 +47,20 @@ def regrade(checks: Checks, submission: Submission, launcher: Launcher, standing
     has_failed = any(own.status == "grader_error" for own in fresh.exercises)
     notes = [*standing.notes, *(note for note in fresh.notes if has_failed and note not in standing.notes)]
     return assemble(checks, submission, [found[own.id] for own in checks.exercises], notes, standing.file)
+
+
+def _grade_notebooks(
+    checks: Checks, submission: Submission, launcher: Launcher, only: Collection[str] | None
+) -> Result:
+    """Exercises that were added to imported notebooks are graded as in any other file."""
+    asked = [check.id for check in checks.exercises if only is None or check.id in only]
+    had_room = has_room(checks.limits.disk_mb)
+    exercises, notes, file = assess_notebooks(checks, submission.files, launcher, asked)
+    if not (had_room and has_room(checks.limits.disk_mb)):
+        return unjudged(checks, submission, "grader_error", say("file-no-room"), only)
+    if len(exercises) < len(asked):
+        exercises += _grade_code(checks.without_cells(), submission, launcher, only).exercises
+    return assemble(checks, submission, sorted(exercises, key=lambda own: asked.index(own.id)), notes, file)
 
 
 def _grade_code(

@@ -18,6 +18,8 @@ FORMAT = 2
 
 def dump_checks(checks: Checks) -> bytes:
     content = {key: value for key, value in as_plain_data(checks).items() if key not in ("folder", "digests")}
+    if not checks.notebooks:
+        del content["notebooks"]
     return wire.dumps({"made_with": __version__, **content}) + b"\n"
 
 

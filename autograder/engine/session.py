@@ -27,7 +27,7 @@ from autograder.submissions.reading import Program
 from autograder.values import wire
 
 _DONE = wire.dumps({"done": True})
-_START_SECONDS = 60
+START_SECONDS = 60
 _REMEMBERED_REQUESTS = 2000
 _requests: dict[tuple[str, str, tuple[int, ...], bool], bytes] = {}
 
@@ -40,7 +40,7 @@ class StudentStopError(Exception):
 
 
 @contextmanager
-def _students_fault() -> Iterator[None]:
+def students_fault() -> Iterator[None]:
     try:
         yield
     except Stopped as stopped:
@@ -85,9 +85,9 @@ class Session:
                 given = self._shared_files()
                 self._child, self._is_fresh, self._running = self._launcher.start(), True, None
                 self._child.spare_bytes = COPIES_OF_SHARED_FILES * sum(f.size for f in self._checks.files)
-                self._child.receive(_START_SECONDS)
+                self._child.receive(START_SECONDS)
                 self._child.deadline = self._deadline.started()
-                with _students_fault():
+                with students_fault():
                     loaded = self._load(self._child, given)
             except OvertimeError:
                 self._end()
@@ -113,7 +113,7 @@ class Session:
             if self._child is None:
                 self.load()
             was_fresh, self._is_fresh = self._is_fresh, False
-            with _students_fault():
+            with students_fault():
                 self._observe(check, self._request(check, cases, in_place), count, observations)
         except (NotLoadedError, OvertimeError) as error:
             self._end()

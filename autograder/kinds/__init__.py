@@ -14,6 +14,8 @@ KINDS: dict[str, tuple[str, ...]] = {
     "function": (),
     "manual": (),
     "module": ("torch",),
+    "notebook_manual": (),
+    "notebook_test": (),
     "plot": ("matplotlib",),
     "prediction": (),
     "proof": (),

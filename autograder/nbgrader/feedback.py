@@ -1,10 +1,14 @@
 """`nbgrader generate_feedback`: nbgrader's page, with our findings once and a tutor's decisions named."""
 
+import html
+import re
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 from nbgrader import converters
 from nbgrader.api import Gradebook
 from traitlets import Bool
@@ -13,6 +17,7 @@ from autograder.files import write_atomically
 from autograder.i18n import format_points
 from autograder.nbgrader.converting import find_work
 from autograder.nbgrader.origin import KEY, Graded, key_of
+from autograder.report.text import message_text
 from autograder.results import say
 
 
@@ -36,11 +41,25 @@ class GenerateFeedback(converters.GenerateFeedback):
         if not (graded := resources.get(KEY)):
             super().write_single_notebook(output, resources)
             return
+        output = _with_titles(output, graded)
         names = resources["nbgrader"]
         folder = Path(self._format_dest(names["assignment"], names["student"]))
         # Replacing, since a student's own export of that name has been copied here read-only.
         for name in (names["notebook"], *graded.aliases):
             write_atomically(folder / (name + resources["output_extension"]), output)
+
+
+def _with_titles(page: str, graded: Graded) -> str:
+    """nbgrader's list of scores calls each link "Test cell", or the like."""
+    titles = {ids.test: graded.titles.get(name) or name for name, ids in graded.exercises.items()}
+    uses = Counter(titles.values())
+
+    def titled(link: re.Match[str]) -> str:
+        if (title := titles.get(cell := html.unescape(link[2]))) is None:
+            return link[0]
+        return f"{link[1]}{html.escape(title if uses[title] == 1 else f'{title} ({cell})')}{link[3]}"
+
+    return re.sub(r'(<li><a href="#([^"]*)">)[^<]*(</a> \(Score)', titled, page)
 
 
 class _AddDecisions(Preprocessor):
@@ -62,13 +81,17 @@ class _AddDecisions(Preprocessor):
             )
             grades = {grade.name: grade for grade in submitted.grades}
             comments = {comment.name: comment.manual_comment for comment in submitted.comments}
+            if submitted.needs_manual_grade:
+                note = message_text(say("nbgrader-provisional"), graded.language)
+                nb.cells.insert(0, new_markdown_cell(f"**{note}**", id="provisional"))
             for name, ids in graded.exercises.items():
-                if not {ids.answer, ids.test} <= cells.keys():
+                if not {ids.answer or ids.test, ids.test} <= cells.keys():
                     continue
-                # Our own comment repeats the test cell's output.
-                cells[ids.answer].metadata.nbgrader["comment"] = comments[ids.answer]
+                if ids.answer:
+                    # Our own comment repeats the test cell's output.
+                    cells[ids.answer].metadata.nbgrader["comment"] = comments[ids.answer]
                 grade = grades[ids.test]
-                if grade.manual_score is not None:
+                if grade.manual_score is not None and cells[ids.test].cell_type == "code":
                     score, maximum = (
                         format_points(x, graded.language) for x in (grade.score, grade.max_score)
                     )

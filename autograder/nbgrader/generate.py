@@ -12,6 +12,7 @@ from nbgrader.api import Gradebook
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
 from autograder.errors import UsageError
+from autograder.nbgrader import CONFIG_LINE
 from autograder.nbgrader.converting import refusing
 from autograder.nbgrader.folders import student_folders
 from autograder.nbgrader.origin import KEY, NO_KERNEL, NOTE_ID, Origin, key_of, origins_in
@@ -36,6 +37,12 @@ class GenerateAssignment(converters.GenerateAssignment):
         from autograder.course.release import release_files
         from autograder.nbgrader.source import release_digest
 
+        if origin.notebook:
+            from autograder.nbgrader.imported import require_current
+
+            root = Path(self.coursedir.root)
+            require_current(path, origin, Course.find(root / origin.course), root)
+            return
         cells = {key_of(cell): cell for cell in nbformat.read(path, 4).cells}
         tests = {exercise.test for exercise in origin.exercises.values() if exercise.test != exercise.answer}
         answers = {exercise.answer for exercise in origin.exercises.values()}
@@ -99,20 +106,29 @@ def _is_test(cell: NotebookNode) -> bool:
     return bool(utils.is_grade(cell) and not utils.is_solution(cell) and not utils.is_task(cell))
 
 
+def _is_note(cell: NotebookNode) -> bool:
+    """In a notebook whose format has no ids."""
+    return KEY in cell.metadata and CONFIG_LINE in cell.source
+
+
 class _DropStaffParts(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         if KEY in nb.metadata:
             origin = resources[KEY] = Origin.model_validate(nb.metadata[KEY])
             # The rest names the instructor's folders, and holds digests of the solutions and the seed.
             nb.metadata[KEY] = {"format": origin.format, "assignment": origin.assignment}
-            nb.cells = [cell for cell in nb.cells if key_of(cell) != NOTE_ID]
+            nb.cells = [cell for cell in nb.cells if key_of(cell) != NOTE_ID and not _is_note(cell)]
+            if origin.notebook:
+                del nb.metadata[KEY]  # students validate it in a kernel, as before
         return nb, resources
 
 
 class _PutStubs(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         if origin := resources.get(KEY):
-            stubs = {exercise.answer: exercise.stub for exercise in origin.exercises.values()}
+            stubs = {
+                exercise.answer: exercise.stub for exercise in origin.exercises.values() if exercise.answer
+            }
             for cell in nb.cells:
                 cell.source = stubs.get(key_of(cell), cell.source)
         return nb, resources

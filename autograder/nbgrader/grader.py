@@ -38,6 +38,25 @@ class _Engine:
     executor: Executor
 
 
+def _of_notebook(checks: Checks, origin: Origin) -> Checks:
+    """nbgrader asks for an imported assignment's notebooks one at a time. Workers know checks by their assignment."""
+    if not origin.notebook:
+        return checks
+    elsewhere = {
+        own.id
+        for outline in checks.notebooks
+        if outline.file != origin.notebook
+        for own, _ in checks.cells_of(outline.file)
+    }
+    named = {own.id for own in checks.without_cells().exercises}
+    exercises = [
+        own for own in checks.exercises if own.id not in elsewhere | (named - origin.exercises.keys())
+    ]
+    return checks.model_copy(
+        update={"exercises": exercises, "assignment": f"{checks.assignment}/{origin.notebook}"}
+    )
+
+
 class LookaheadGrader:
     def __init__(self, coursedir: CourseDirectory, settings: Sigmagrade) -> None:
         self._coursedir, self._settings = coursedir, settings
@@ -106,7 +125,9 @@ class LookaheadGrader:
         others = given - {f"{name}.ipynb"}
         files = {file: content for file, content in submission.files.items() if file not in others}
         submission = replace(submission, files=files)
-        return submission, engine.executor.submit(engine.checks, submission)
+        return submission, engine.executor.submit(
+            _of_notebook(engine.checks, hand_in.origins[name]), submission
+        )
 
     def _engine(self, origin: Origin) -> _Engine:
         key = (origin.course, origin.assignment)

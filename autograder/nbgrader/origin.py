@@ -24,6 +24,7 @@ NO_KERNEL = json.dumps(
 
 class ExerciseCells(Data):
     answer: str
+    """Empty where the exercise is a cell of an imported notebook. `stub` is then that cell as it is released."""
     test: str
     stub: str
 
@@ -35,6 +36,8 @@ class Origin(Data):
     course: str
     """The folder of grading_config.yml, relative to nbgrader's root."""
     assignment: str
+    notebook: str = ""
+    """Its file's name there, if the assignment was imported from nbgrader."""
     checks: str
     """A digest of the assignment's release when this was written."""
     exercises: dict[str, ExerciseCells]
@@ -54,6 +57,7 @@ class Graded(Data):
     exercises: dict[str, ExerciseCells]
     open: list[str] = []
     """The exercises that our engine left to a person."""
+    titles: dict[str, str] = {}
     aliases: list[str] = []
     """The names under which a student who renamed the notebook will ask the exchange for feedback."""
 
@@ -75,7 +79,7 @@ def origins_in(source: Path) -> dict[str, Origin]:
 
 def is_our_notebook(path: Path) -> bool:
     """For a student's own validation only. An editor that drops the mark leaves it to nbgrader's kernel."""
-    return _recorded(path) is not None
+    return isinstance(recorded := _recorded(path), dict) and not recorded.get("notebook")
 
 
 def graded_in(path: Path) -> Graded | None:

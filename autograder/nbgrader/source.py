@@ -32,7 +32,7 @@ def write_source(course: Course, name: str, root: Path, folder: Path, force: boo
     """`root` is nbgrader's. Cells that the instructor added are kept; `force` discards edits to ours."""
     path = folder / f"{name}.ipynb"
     files = release_files(course, name)
-    notebook = _source_notebook(course, name, root, release_digest(files))
+    notebook = source_notebook(course, name, root, release_digest(files))
     if path.exists():
         _keep_additions(notebook, path, force)
     elif not force and (other := next((file for file in folder.glob("*") if file.name in files), None)):
@@ -51,13 +51,13 @@ def release_digest(files: dict[str, bytes]) -> str:
     return hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()[:32]
 
 
-def _source_notebook(course: Course, name: str, root: Path, digest: str) -> NotebookNode:
+def source_notebook(course: Course, name: str, root: Path, digest: str) -> NotebookNode:
     assignment = course.assignment(name)
     points = assignment.points(course.config)
     solutions = {exercise.id: exercise.samples()[0].source.strip() for exercise in assignment.exercises}
     cells = sheet.sheet_cells(assignment, course.config)
     notebook = nbformat.reads(sheet.notebook(cells), 4)
-    exercises: dict[str, dict[str, str]] = {exercise: {} for exercise in points}
+    exercises: dict[str, dict[str, str]] = {exercise: {} for exercise in solutions}
     manual = {own.id for own in assignment.freeze(course.config, None).exercises if own.spec.is_manual}
     header = ""
     for ours, cell in zip(cells, notebook.cells, strict=True):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import IO, Any
 
 from autograder.runner import failures, forbidden, stand_ins, surroundings
+from autograder.runner.cells import Kernel
 from autograder.runner.compiling import compile_cells
 from autograder.runner.guard import Guard
 from autograder.runner.loading import Loader
@@ -26,6 +27,12 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     if (frame := wire.read_frame(reader)) is None:
         return
     load = wire.loads(frame)
+    if "notebook" in load:
+        kernel = Kernel(load["notebook"])
+        reply(DONE)
+        while (frame := wire.read_frame(reader)) is not None:
+            reply(kernel.observe(wire.loads(frame)))
+        return
     workspace = Workspace(load["given"], load["data"], load["faithful"])
     helpers = load["helpers"] | workspace.modules()
     surroundings.prepare(helpers, load["displaying"])

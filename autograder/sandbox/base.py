@@ -81,6 +81,7 @@ class Child(ABC):
         self.deadline = Deadline(math.inf)
         self.spare_bytes = 0
         """Of disk, beyond the limit. A fork gets its own from the size of the shared files."""
+        self.idle_seconds = limits.idle_seconds
         self._limits = limits
         self._received = bytearray()
         self._stopped: Stopped | None = None
@@ -134,7 +135,7 @@ class Child(ABC):
         return frame
 
     def _stopwatch(self, cpu_seconds: float) -> Stopwatch:
-        return Stopwatch(self._processes, cpu_seconds, self._limits.idle_seconds)
+        return Stopwatch(self._processes, cpu_seconds, self.idle_seconds)
 
     def _enforce(self, stopwatch: Stopwatch) -> None:
         if reason := stopwatch.exceeded():

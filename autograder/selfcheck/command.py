@@ -1,6 +1,7 @@
 """What `autograder check` does."""
 
 import json
+import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,9 +32,9 @@ class Request:
 
 
 def read_arguments(arguments: Sequence[str], language: str | None, as_json: bool) -> Request:
-    """An exercise's id is a Python name, which no script's or notebook's is."""
-    paths = [Path(word) for word in arguments if not word.isidentifier()]
-    exercises = [word for word in arguments if word.isidentifier()]
+    """An exercise's id is a Python name or a cell's id, which no script's or notebook's name is."""
+    exercises = [word for word in arguments if word.isidentifier() or _is_cell_id(word)]
+    paths = [Path(word) for word in arguments if word not in exercises]
     if not paths and exercises and Path(exercises[0], "checks.json").is_file():
         paths.append(Path(exercises.pop(0)))
     if not paths:
@@ -46,6 +47,10 @@ def read_arguments(arguments: Sequence[str], language: str | None, as_json: bool
     if file and not file.suffix and not file.exists():
         return Request(folder, None, [*exercises, file.name], language, as_json)
     return Request(folder, file, exercises, language, as_json)
+
+
+def _is_cell_id(word: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]+", word)) and not Path(word).exists()
 
 
 def check_once(request: Request) -> bool:

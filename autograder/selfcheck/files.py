@@ -18,9 +18,11 @@ from autograder.runner.statements import split
 from autograder.sandbox import Launcher
 from autograder.selfcheck.data import answer_files, as_on_disk, own_files
 from autograder.selfcheck.release import Release, refusal
+from autograder.submissions.aligning import choose_notebooks
 from autograder.submissions.archive import is_litter
 from autograder.submissions.choosing import NothingToGradeError, choose_program
 from autograder.submissions.model import SUFFIXES, Submission
+from autograder.submissions.notebooks import read_cells
 from autograder.submissions.reading import Cell, Program, attempted
 
 
@@ -29,6 +31,8 @@ def check_file(
 ) -> Result:
     """Without a file, it takes the one in the released folder that has been worked on."""
     checks, on_files = as_on_disk(release)
+    if checks.notebooks:
+        return _check_notebooks(release, file, launcher, only)
     submission = _submission(release, file)
     try:
         program = choose_program(submission.files, checks.handout)
@@ -47,6 +51,24 @@ def check_file(
     result = with_answer_files(checks, answer_files(release), result)
     result = result.model_copy(update={"student": student, "notes": [*on_files, *result.notes, *advice]})
     return localise(result, release.language)
+
+
+def _check_notebooks(
+    release: Release, file: Path | None, launcher: Launcher, only: Collection[str] | None
+) -> Result:
+    """For an assignment that was imported from nbgrader. A file restricts the result to that notebook's cells."""
+    checks, on_files = as_on_disk(release)
+    submission = _submission(release, file)
+    if file and only is None and (chosen := choose_notebooks(submission.files, checks.notebooks)):
+        elsewhere = {
+            c.id for o in checks.notebooks if o.file not in chosen for c, _ in checks.cells_of(o.file)
+        }
+        only = [name for name in release.exercises if name not in elsewhere]
+    cells = (cell for content in submission.files.values() for cell in read_cells(content) or ())
+    code = "\n".join(cell.text for cell in cells if cell.cell_type == "code")
+    files = {**own_files(release, code.encode()), **answer_files(release), **submission.files}
+    result = grade(checks, replace(submission, files=files), launcher, only)
+    return localise(result.model_copy(update={"notes": [*on_files, *result.notes]}), release.language)
 
 
 def code_files(folder: Path) -> list[Path]:

@@ -30,6 +30,8 @@ def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str |
         release = open_release(_folder(namespace if isinstance(namespace, dict) else {}), lang)
         name = str(getattr(exercise, "__name__", exercise))
         release.require_exercises([name])
+        if name not in (own.id for own in release.checks.without_cells().exercises):
+            raise refusal(say("notebook-run-the-cell", name=name), release.language)
         if not isinstance(namespace, dict):
             raise refusal(say("check-namespace", name=name), release.language)
     except UsageError as error:
@@ -41,7 +43,7 @@ def check(exercise: str, namespace: dict[str, Any] | None = None, *, lang: str |
     if (asked := release.checks.exercises[release.exercises.index(name)]).spec.answer_file:
         result = assess_file(release.checks, asked, answer_files(release))
     else:
-        result = check_live(release.checks, name, namespace)
+        result = check_live(release.checks.without_cells(), name, namespace)
     if result.status != "passed":
         result = result.model_copy(update={"details": [*as_on_disk(release)[1], *result.details]})
     text = terminal.exercise_text(result, release.language)

@@ -72,7 +72,7 @@ def _given_lines(assignment: Assignment, exercise: CodeExercise) -> set[str]:
 
 
 def _is_in_given_code(given: set[str], original: str, mutant: str) -> bool:
-    return all(line[1:].strip() in given for line in _changed(original, mutant) if line.startswith("-"))
+    return all(line[1:].strip() in given for line in changed_lines(original, mutant) if line.startswith("-"))
 
 
 def _impatient(checks: Checks, usages: Mapping[str, Usage]) -> Checks:
@@ -93,7 +93,7 @@ def _findings(exercise: CodeExercise, original: str, results: dict[str, Exercise
             call = ", ".join(repr(part) for part in (declared.old, declared.new) if part is not None)
             yield Finding("warning", f"{exercise.id}: equivalent_mutant({call}) matches no surviving mutant.")
         elif diffs := [
-            line for mutant in covered if mutant in undeclared for line in _changed(original, mutant)
+            line for mutant in covered if mutant in undeclared for line in changed_lines(original, mutant)
         ]:
             yield Finding(
                 "note", f"{exercise.id}: equivalent. {declared.reason}", "\n".join(dict.fromkeys(diffs))
@@ -101,7 +101,7 @@ def _findings(exercise: CodeExercise, original: str, results: dict[str, Exercise
         undeclared = [mutant for mutant in undeclared if mutant not in covered]
     for mutant in undeclared:
         old, new = (
-            "\n".join(line[1:].strip() for line in _changed(original, mutant) if line[0] == sign)
+            "\n".join(line[1:].strip() for line in changed_lines(original, mutant) if line[0] == sign)
             for sign in "-+"
         )
         if exercise.is_value:
@@ -146,5 +146,5 @@ def _diff(original: str, mutant: str, context: int = 2) -> str:
     return "\n".join(line for line in list(lines)[2:] if not line.startswith("@@"))
 
 
-def _changed(original: str, mutant: str) -> list[str]:
+def changed_lines(original: str, mutant: str) -> list[str]:
     return _diff(original, mutant, context=0).split("\n")

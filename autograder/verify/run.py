@@ -8,6 +8,7 @@ from autograder.errors import AuthorError
 from autograder.sandbox import Launcher
 from autograder.verify.cases import check_cases
 from autograder.verify.findings import Finding, Step
+from autograder.verify.imported import check_notebooks
 from autograder.verify.limits import check_limits, measure
 from autograder.verify.mutation import check_mutants
 from autograder.verify.released import Release
@@ -29,21 +30,32 @@ def _steps(course: Course, name: str, launcher: Launcher, seeds: int, mutants: b
     assignment = course.assignment(name)
     checks = assignment.freeze(course.config, course.config.secret_seed)
     release = Release(course, name)
+    if assignment.notebooks:
+        yield release.check_files(assignment, checks)
+        launcher.wait_until_ready()
+        yield from check_notebooks(assignment, checks, launcher, mutants)
+        if not assignment.exercises:
+            return
+        checks = checks.without_cells()
 
     def rounds() -> Iterator[tuple[str, Checks]]:
         yield "the course's cases", checks
-        yield "the public cases", release.checks
+        yield "the public cases", release.checks.without_cells()
         for seed in (f"verify-seed-{number + 1}" for number in range(seeds)):
             try:
-                yield f"the cases of secret_seed {seed}", assignment.freeze(course.config, seed)
+                yield (
+                    f"the cases of secret_seed {seed}",
+                    assignment.freeze(course.config, seed).without_cells(),
+                )
             except AuthorError as error:
                 raise AuthorError(f"With secret_seed {seed}: {error}") from error
 
     yield check_languages(assignment, checks)
     yield check_cases(checks)
-    yield release.check_files(assignment, checks)
-    launcher.wait_until_ready()
-    yield release.check_stubs(checks, launcher)
+    if not assignment.notebooks:
+        yield release.check_files(assignment, checks)
+        launcher.wait_until_ready()
+        yield release.check_stubs(checks, launcher)
     right_answers, known_mistakes, sound = check_samples(assignment, rounds(), launcher)
     yield from (right_answers, known_mistakes)
     usages = measure(assignment, checks, sound, launcher)

@@ -199,3 +199,18 @@ def test_one_student_can_be_named_whatever_the_name(graded):
     assert "Graded starter of [x]: 3 of 3" in graded.nbgrader(
         "autograde", "starter", "--student", "[x]", "--force"
     )
+
+
+def test_the_tutor_sees_both_versions_and_a_scripts_helper(school):
+    first, second = school.released(**RIGHT), school.released(mean_squared_error=SUMS)
+    school.hand_in("ada", {"v1.ipynb": first, "v2.ipynb": second})
+    script = "from tools import square\n\ndef mean(x):\n    return x.mean()\n\n"
+    script += "def mean_squared_error(a, b):\n    return mean(square(a - b))"
+    school.hand_in("bob", {"starter.py": script, "tools.py": "def square(x):\n    return x * x"})
+    school.nbgrader("autograde", "starter")
+    ada, bob = ("\n".join(own.source for own in school.autograded(name).cells) for name in ("ada", "bob"))
+    assert RIGHT["mean_squared_error"] in ada
+    assert SUMS in ada
+    assert "starter.py" not in ada
+    assert "return x.mean()" in bob
+    assert "tools.py =====\ndef square" in bob

@@ -1,0 +1,1 @@
+"""`autograder import`: an nbgrader source folder becomes an assignment. See docs/import.md."""

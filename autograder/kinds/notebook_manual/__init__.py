@@ -1,0 +1,1 @@
+"""A manually graded cell or a task of an imported nbgrader notebook."""

@@ -1,0 +1,1 @@
+"""A test cell of an imported nbgrader notebook."""

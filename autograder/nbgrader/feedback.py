@@ -87,6 +87,8 @@ class _AddDecisions(Preprocessor):
             for name, ids in graded.exercises.items():
                 if not {ids.answer or ids.test, ids.test} <= cells.keys():
                     continue
+                if cells[ids.test].metadata.nbgrader.get("task"):
+                    cells[ids.test].source = ids.stub  # the mark scheme is for formgrader alone
                 if ids.answer:
                     # Our own comment repeats the test cell's output.
                     cells[ids.answer].metadata.nbgrader["comment"] = comments[ids.answer]

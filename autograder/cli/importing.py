@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.cli.options import course_option
 from autograder.errors import UsageError
 
 if TYPE_CHECKING:
@@ -32,7 +31,12 @@ libraries: [{libraries}]
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--name", help="The assignment's name. By default, the folder's.")
 @click.option("--force", is_flag=True, help="Replace the files of an earlier import.")
-@course_option
+@click.option(
+    "--course",
+    "course_folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The course's folder, which may be new. [default: where grading_config.yml is, here or above, or else here]",
+)
 def import_(folder: Path, name: str | None, force: bool, course_folder: Path | None) -> None:
     """Copy an nbgrader source folder, such as source/ps1, to reference/.
 

@@ -27,7 +27,10 @@ def with_all_tests_visible(checks: Checks) -> Checks:
         for outline in checks.notebooks
     ]
     tests = [check for own in notebooks for check, spec in checks.cells_of(own.file) if not spec.is_manual]
-    return checks.model_copy(update={"notebooks": notebooks, "exercises": tests, "digest": ""})
+    limits = checks.limits.model_copy(update={"fault_search": 0})
+    return checks.model_copy(
+        update={"notebooks": notebooks, "exercises": tests, "limits": limits, "digest": ""}
+    )
 
 
 def grade_solutions(assignment: Assignment, checks: Checks, launcher: Launcher) -> list[ExerciseResult]:

@@ -40,6 +40,8 @@ class Member:
     row: Row
     locked: str = ""
     """Why the row must stay as it is."""
+    alias: str = ""
+    """What the LMS calls them while it hides their name."""
 
     @property
     def email(self) -> str:
@@ -77,7 +79,10 @@ class HandIn:
 
 
 def label(someone: HandIn | Member) -> str:
-    return f"{someone.name} ({someone.id})" if someone.name else someone.id
+    name = someone.name or (someone.alias if isinstance(someone, Member) else "")
+    if re.search(rf"(?<!\d){re.escape(someone.id)}$", name):
+        return name
+    return f"{name} ({someone.id})" if name else someone.id
 
 
 def is_same_name(one: str, other: str) -> bool:

@@ -14,7 +14,7 @@ from autograder.submissions.archive import Entry, below, by_top
 
 STATUS = "status.csv"
 _PERSON = re.compile(r"(?P<last>[^_]+)_(?P<first>[^_]*)_(?P<login>.+)_(?P<id>[1-9][0-9]*)")
-_TEAM = re.compile(r"Team[ _]([0-9]+)")
+_TEAM = re.compile(r"(?P<word>[^_]+)[ _](?P<id>[0-9]+)")
 _LATE = re.compile(r"(late.submission|versp\w+tete.abgabe).-.", re.IGNORECASE)
 _SUBMISSIONS = ("Abgaben", "Submissions")
 _PEER_REVIEWS = "Feedback_files"
@@ -25,28 +25,32 @@ _LAYOUTS = (
 )
 
 
-def _holds_people(entries: list[Entry]) -> bool:
-    """Whether most folders here are named as ILIAS names them, each with an id of its own."""
-    tops = {entry.path[0] for entry in entries if entry.folders}
-    people = {match["id"] for top in tops if (match := _PERSON.fullmatch(top))}
-    teams = {
+def _teams(entries: list[Entry]) -> set[str]:
+    """The teams' folders. Their word for "team" is translated, so the members' folders give them away."""
+    return {
         entry.path[0]
         for entry in entries
         if len(entry.folders) > 1 and _TEAM.fullmatch(entry.path[0]) and _PERSON.fullmatch(entry.path[1])
     }
+
+
+def _holds_people(entries: list[Entry]) -> bool:
+    """Whether most folders here are named as ILIAS names them, each with an id of its own."""
+    tops = {entry.path[0] for entry in entries if entry.folders}
+    people = {match["id"] for top in tops if (match := _PERSON.fullmatch(top))}
+    # A lone "Sheet 1" is rather the assignment's folder.
+    teams = {top for top in _teams(entries) if len(tops) > 1 or top.startswith("Team")}
     return 2 * (len(people) + len(teams)) > len(tops)
 
 
 def _submissions_folder(entries: list[Entry]) -> str | None:
-    """Its name is translated. In a language that we do not know, the Excel overview gives it away."""
+    """The one folder that holds the people's folders, under whatever name."""
     folders = {entry.path[0] for entry in entries if entry.folders or entry.is_code} - {_PEER_REVIEWS}
     if len(folders) != 1:
         return None
     folder = folders.pop()
-    has_overview = any(not entry.folders and entry.suffix in (".xlsx", ".xls") for entry in entries)
-    return (
-        folder if (folder in _SUBMISSIONS or has_overview) and _holds_people(below(entries, folder)) else None
-    )
+    is_team = re.fullmatch(r"Team[ _][0-9]+", folder)
+    return folder if not is_team and _holds_people(below(entries, folder)) else None
 
 
 class Ilias(Download):
@@ -55,7 +59,17 @@ class Ilias(Download):
     @staticmethod
     def recognises(entries: list[Entry]) -> bool:
         has_status = any(entry.name in (STATUS, "status.xlsx") for entry in entries)
-        return bool(_submissions_folder(entries)) or (has_status and _holds_people(entries))
+        if not (folder := _submissions_folder(entries)):
+            return has_status and _holds_people(entries)
+        # The folder's name is translated. In a language that we do not know, the Excel overview gives it away.
+        has_overview = any(not entry.folders and entry.suffix in (".xlsx", ".xls") for entry in entries)
+        return has_status or has_overview or folder in _SUBMISSIONS or folder.startswith("Multi_Feedback_")
+
+    @staticmethod
+    def resembles(entries: list[Entry]) -> bool:
+        """Whether one folder holds several that are named as in ILIAS, though nothing else is."""
+        folder = _submissions_folder(entries)
+        return bool(folder) and len(by_top(e for e in below(entries, folder or "") if e.folders)) > 1
 
     def __init__(self, entries: list[Entry], request: Request) -> None:
         super().__init__(entries, request)
@@ -68,7 +82,8 @@ class Ilias(Download):
             )
         elif any(entry.name == "status.xlsx" for entry in entries):
             self.remark('status.xlsx is not read. Save it as "CSV UTF-8" and give that as --worksheet')
-        if not self.table and (teams := [label(h) for h in self.graded if h.id.startswith("team-")]):
+        self._is_plugin = bool(self.table) or any(p.startswith("Team_") for h in self.hand_ins for p in h.places)
+        if not self._is_plugin and (teams := [label(h) for h in self.graded if h.id.startswith("team-")]):
             self.remark(
                 "The download may not name every member of these teams. Only those whom it names get the"
                 " feedback file, so look up the teams in ILIAS",
@@ -77,12 +92,13 @@ class Ilias(Download):
 
     def _read_download(self, entries: list[Entry]) -> None:
         found: dict[str, HandIn] = {}
+        teams = _teams(entries)
         for top, group in by_top(entries).items():
             inside = below(group, top)
             if group[0].folders and (person := _PERSON.fullmatch(top)):
                 hand_in = found.setdefault(person["id"], HandIn(person["id"], _name(person), places=[top]))
                 hand_in.files += inside
-            elif group[0].folders and (team := _TEAM.fullmatch(top)):
+            elif group[0].folders and (team := _TEAM.fullmatch(top)) and (top in teams or team["word"] == "Team"):
                 found[top] = _team(team, inside)
             elif any(entry.is_code for entry in group):
                 self.pass_over(top)
@@ -112,8 +128,8 @@ class Ilias(Download):
         return replaces
 
     def feedback(self, hand_in: HandIn, result: Result, page: bytes) -> dict[str, bytes]:
-        """ILIAS takes exactly root/person/file. Only the plugin knows a team's folder."""
-        places = (place if self.table else place.rpartition("/")[2] for place in hand_in.places)
+        """ILIAS takes exactly root/person/file. The plugin gives each file in a team's folder to all members."""
+        places = hand_in.places[:1] if self._is_plugin else [p.rpartition("/")[2] for p in hand_in.places]
         return {f"{self._root}/{place}/{PAGE}": page for place in places}
 
     def tables(self, results: Iterable[Result]) -> Iterator[tuple[str, bytes, str | None]]:
@@ -161,7 +177,7 @@ def _team(team: re.Match[str], entries: list[Entry]) -> HandIn:
     files = [entry for entry in entries if entry.path[0] not in people]
     files += [entry for top in people for entry in below(entries, top)]
     name = ", ".join(map(_name, people.values())) or team[0]
-    return HandIn(f"team-{team[1]}", name, files, [f"{team[0]}/{top}" for top in people])
+    return HandIn(f"team-{team['id']}", name, files, [f"{team[0]}/{top}" for top in people])
 
 
 def _status_file(entries: list[Entry]) -> tuple[str, bytes] | None:

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from html import unescape
 from typing import NamedTuple
 
 from autograder.lms.download import (
@@ -15,7 +17,7 @@ from autograder.lms.download import (
     label,
     outnumber,
 )
-from autograder.lms.table import Table, decimal_mark, folded, read_number, read_table, scaled
+from autograder.lms.table import Row, Table, decimal_mark, folded, read_number, read_table, scaled, write_csv
 from autograder.lms.wording import comment_html
 from autograder.results import Result
 from autograder.submissions.archive import Entry, by_top
@@ -60,9 +62,15 @@ def _titles_of(header: set[str]) -> _Titles | None:
     return next((t for t in (_ENGLISH, _GERMAN) if {folded(t.id), folded(t.grade)} <= header), None)
 
 
-def _as_in_a_file_name(group: str) -> str:
+def _as_in_a_file_name(name: str) -> str:
     """Moodle drops these characters from a folder's name, some after escaping them for HTML."""
-    return folded(re.sub(r"&?(amp|lt|gt|quot);|[&<>\"`|':\\/*?]", "", group.replace("_", " ")))
+    return folded(re.sub(r"&?(amp|lt|gt|quot);|[&<>\"`|':\\/*?]", "", name.replace("_", " ")))
+
+
+def _is_same_comment(cell: str, html: str) -> bool:
+    """Moodle exports a comment without its tags, with other spacing, and with only some entities decoded."""
+    text = re.sub(r"<[^>]*>", "", html)
+    return cell == html or "".join(unescape(cell).split()) == "".join(unescape(text).split())
 
 
 class Moodle(Download):
@@ -79,6 +87,7 @@ class Moodle(Download):
         super().__init__(entries, request)
         self._read_download(entries)
         self._has_teams = False
+        self._filled: list[Row] = []
         if request.worksheet:
             expected = "Moodle's grading worksheet in English or German"
             self._read_worksheet(read_table(*request.worksheet, lambda h: bool(_titles_of(h)), expected))
@@ -95,7 +104,9 @@ class Moodle(Download):
                     self.pass_over(top)
                 continue
             number = match["number"] or "default"
-            place = f"{match['place']}_assignsubmission_file"
+            # Moodle assigns feedback by the number, and passes over a name that begins with a dot or a tilde.
+            place = re.sub(r"^[.~\s]+(_?)", lambda m: "x_" if m[1] else "", match["place"])
+            place += "_assignsubmission_file"
             hand_in = found.setdefault(number, HandIn(number, match["name"], places=[place]))
             if match["plugin"] == "file":
                 paths = ((entry, (*filter(None, [match["file"]]), *entry.path[1:])) for entry in group)
@@ -111,11 +122,13 @@ class Moodle(Download):
         titles = self._titles = _titles_of(set(map(folded, table.header))) or _ENGLISH
         self._grade, self._comment = table.required(titles.grade), table.column(titles.comment)
         table.required(titles.modified)
-        rows = table.by_id(table.rows, table.required(titles.id), r"\D+?(\d+)")
+        identifier = table.required(titles.id)
+        rows = table.by_id(table.rows, identifier, r"\D+?(\d+)")
         self._read_maximum(table)
         name, changeable, status = map(table.column, (titles.name, titles.changeable, "Status"))
         for number, row in rows.items():
             member = Member(number, row.cells[name].strip() if name is not None else "", row)
+            member.alias = row.cells[identifier]
             if changeable is not None and folded(row.cells[changeable]) in ("no", "nein"):
                 member.locked = "the grade is locked in Moodle"
             self.members.append(member)
@@ -146,14 +159,8 @@ class Moodle(Download):
         for row in table.rows:
             if table.maximum(row, column, usual_mark) != self._maximum:
                 raise table.error(f"the maximum differs from that in line {table.rows[0].line}", row)
-        if self._titles is _GERMAN:
-            self._mark = decimal_mark([table.rows[0].cells[column]], usual_mark)
-            return
         # In English, Moodle would read a spreadsheet's 7,5 as 7.
-        self._mark = "."
-        for row in table.rows:
-            if "," in row.cells[self._grade] and (grade := read_number(row.cells[self._grade])) is not None:
-                row.cells[self._grade] = str(grade)
+        self._mark = decimal_mark([table.rows[0].cells[column]], ",") if self._titles is _GERMAN else "."
 
     def _match_people(self) -> None:
         members = {member.id: member for member in self.members}
@@ -161,7 +168,10 @@ class Moodle(Download):
             if not (member := members.get(hand_in.id)):
                 continue
             hand_in.members = [member]
-            if member.name and not (_HIDDEN.match(hand_in.name) or is_same_name(hand_in.name, member.name)):
+            names = map(_as_in_a_file_name, (hand_in.name, member.name))
+            if _HIDDEN.match(hand_in.name) or (member.name and is_same_name(*names)):
+                hand_in.name = member.name or member.alias
+            elif member.name:
                 self.remark(
                     "Matched by number, but the names differ. If these are groups, DO NOT UPLOAD: their numbers are"
                     f' not participants\', and the worksheet needs its column "{self._titles.group}"',
@@ -186,9 +196,11 @@ class Moodle(Download):
                 self.remark("Several groups have this name. Rename them in Moodle", hand_in.name)
                 members = []
             if is_copy and members:
-                hand_in.id, hand_in.name = f"team-{min(int(m.id) for m in members)}", group_of[hand_in.id]
+                hand_in.id = f"team-{min(int(m.id) for m in members)}"
             else:
                 hand_in.id = f"group-{hand_in.id}"
+            if members:
+                hand_in.name = group_of[members[0].id]
             hand_in.members = members
             if (first := merged.setdefault(hand_in.id, hand_in)) is not hand_in:
                 first.places += hand_in.places
@@ -204,9 +216,23 @@ class Moodle(Download):
         cells[self._grade] = grade
         if self._comment is not None:
             comment = comment_html(result)
-            replaces |= cells[self._comment].strip() not in ("", comment)
+            before = cells[self._comment].strip()
+            replaces |= bool(before) and not _is_same_comment(before, comment)
             cells[self._comment] = comment
+        if not read_number(grade, self._mark):
+            self.remark(
+                "Moodle after 5.1 may not import a grade of 0, and then keeps any earlier grade. Check these"
+                " after the upload, and enter the 0 by hand",
+                label(member),
+            )
+        self._filled.append(member.row)
         return replaces
+
+    def tables(self, results: Iterable[Result]) -> Iterator[tuple[str, bytes, str | None]]:
+        """Only the filled rows: Moodle would store another's rounded grade, and its comment without the links."""
+        if self.table:
+            rows = sorted(self._filled, key=lambda row: row.line)
+            yield GRADES, write_csv([self.table.header, *(row.cells for row in rows)]), None
 
     def steps(self) -> list[str]:
         files = f'Choose "Upload multiple feedback files in a zip" and give upload/{FEEDBACK}.'
@@ -224,7 +250,7 @@ class Moodle(Download):
             f'On the submissions page, choose "Upload grading worksheet" and give upload/{GRADES}, with the encoding'
             " UTF-8 and the separator comma.",
             'Tick "Allow updating records that have been modified more recently in Moodle than in the'
-            ' spreadsheet", or Moodle may skip students. That also undoes what was entered since you downloaded'
-            " the worksheet, so use a fresh one.",
+            ' spreadsheet", or Moodle may skip students. That also replaces what was entered for these students since'
+            " you downloaded the worksheet, so use a fresh one.",
             f'Only then upload the feedback, which needs the feedback type "Feedback files". {files}',
         ]

@@ -77,10 +77,18 @@ def open_source(
                 f"--worksheet needs a download from Moodle, Canvas or ILIAS, and the names in {path} are not"
                 " those of one. Give the zip as it came, or name the system with --lms."
             )
-        elif path.is_dir():
-            yield Source(list_folder(path, assignment, config, ignore))
         else:
-            yield Source(list_plain(path, entries, assignment, config))
+            listing = (
+                list_folder(path, assignment, config, ignore)
+                if path.is_dir()
+                else list_plain(path, entries, assignment, config)
+            )
+            if not lms and len(listing.submissions) == 1 and any(map(Ilias.resembles, _levels(entries))):
+                raise UsageError(
+                    f"{path} would be graded as one student's work, but the folders in it are named as ILIAS"
+                    " names a class. Add --lms ilias, or --lms none if it is one student's."
+                )
+            yield Source(listing)
 
 
 def _list_folder(folder: Path, ignore: Path | None) -> list[Entry]:
@@ -102,16 +110,20 @@ def _read_worksheet(path: Path | None) -> tuple[str, bytes] | None:
     return (str(path), path.read_bytes()) if path else None
 
 
-def _recognise(entries: list[Entry], request: Request, lms: str | None) -> Download | None:
-    adapters = [_ADAPTERS[lms]] if lms else list(_ADAPTERS.values())
+def _levels(entries: list[Entry]) -> list[list[Entry]]:
+    """The entries as seen from the top, and from each folder that wraps them all."""
     levels = [entries]
-    while len(levels) <= _MOST_WRAPPERS:
-        for adapter in adapters:
-            if adapter.recognises(levels[-1]):
-                return adapter(levels[-1], request)
-        if not (folder := archive.sole_folder(levels[-1])):
-            break
+    while len(levels) <= _MOST_WRAPPERS and (folder := archive.sole_folder(levels[-1])):
         levels.append(archive.below(levels[-1], folder))
+    return levels
+
+
+def _recognise(entries: list[Entry], request: Request, lms: str | None) -> Download | None:
+    adapters, levels = [_ADAPTERS[lms]] if lms else list(_ADAPTERS.values()), _levels(entries)
+    for level in levels:
+        for adapter in adapters:
+            if adapter.recognises(level):
+                return adapter(level, request)
     if not lms:
         return None
     downloads = (adapters[0](level, request) for level in levels)

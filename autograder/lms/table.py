@@ -78,7 +78,8 @@ class Table:
         return value
 
     def to_csv(self) -> bytes:
-        return write_csv([self.header, *(row.cells for row in self.rows)])
+        """Without a byte order mark, which Canvas and ILIAS's plugin would read as part of the first title."""
+        return write_csv([self.header, *(row.cells for row in self.rows)], "utf-8")
 
 
 def read_table(name: str, content: bytes, is_header: Callable[[set[str]], bool], expected: str) -> Table:
@@ -133,10 +134,10 @@ def _tidied(name: str, rows: list[Row]) -> Table:
     return table
 
 
-def write_csv(rows: Iterable[Sequence[str]]) -> bytes:
+def write_csv(rows: Iterable[Sequence[str]], encoding: str = "utf-8-sig") -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode(encoding)
 
 
 def read_number(cell: str, mark: str = "") -> Decimal | None:

@@ -23,6 +23,7 @@ def test_only_the_assignments_cells_change(trip, tmp_path):
         assert done.listed("late") == ["Müsterling, Jörg (43)"]
         assert done.listed("No submission") == ["Student, Test (44)"]
         assert not done.listed("groups")
+        assert (done.folder / "grades.csv").read_bytes().startswith(b"Student,ID,")
 
 
 def test_semicolons_decimal_commas_and_other_case(trip):

@@ -38,7 +38,7 @@ def test_moodle_there_and_back_and_settled_by_a_tutor(grade, tmp_path):
     assert "[2J Fassungen (3)" in run.output and "\x1b" not in run.output
     upload = tmp_path / "out" / "upload"
     rows = from_csv((upload / "grades.csv").read_bytes())
-    assert [row[GRADE] for row in rows[1:]] == ["10,00", "3,33", "", ""]
+    assert [row[GRADE] for row in rows[1:]] == ["10,00", "3,33"]
     assert rows[2][COMMENT].endswith("Verlangt ist ihr Mittelwert.</li></ul>")
     page = samples.unzipped((upload / "feedback.zip").read_bytes())[
         moodle("Jörg Müsterling", 2, "feedback.html")

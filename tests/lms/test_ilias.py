@@ -68,7 +68,7 @@ def test_the_plugins_status_file_is_filled_and_packed(trip):
     )
     status[1][0], status[1][6], status[1][8] = "1", "2.5", "Automatic check: 2.5 of 3 points."
     assert from_csv((done.folder / "status.csv").read_bytes()) == status
-    assert from_csv(done.feedback["multi_feedback_starter/status.csv"]) == status
+    assert done.feedback["multi_feedback_starter/status.csv"] == to_csv(status, "utf-8", lineterminator="\r\n")
     assert done.listed("No submission") == ["Testa Fake (3)"]
 
 
@@ -78,7 +78,34 @@ def test_the_plugins_teams_go_by_the_teams_id(trip):
     done = trip({"status.csv": status, "Team_12/Fake_A_a_1/starter.py": "3", "Team_12/Fake_B_b_2/": ""})
     rows = from_csv((done.folder / "status.csv").read_bytes())
     assert [(row[0], row[4]) for row in rows[1:]] == [("0", ""), ("1", "3")]
-    assert "multi_feedback_starter/Team_12/Fake_B_b_2/feedback.html" in done.feedback
+    pages = [name for name in done.feedback if name.endswith(".html")]
+    assert pages == ["multi_feedback_starter/Team_12/Fake_A_a_1/feedback.html"]
+
+
+@pytest.mark.parametrize("beside", [["status.csv", "status.xlsx"], ["status.csv"], []])
+def test_the_plugins_download_has_its_status_files_beside_the_class(trip, beside):
+    status = to_csv([HEADER.split(","), status_row(1, "a"), status_row(2, "b")])
+    files = {f"Multi_Feedback_Individual_Blatt_7/Fake_Testa_{own}/starter.py": "3" for own in ("a_1", "b_2")}
+    done = trip(files | dict.fromkeys(beside, status) | {"README.md": ""})
+    assert done.lms == "ILIAS" and set(done.submissions) == {"1", "2"}
+
+
+@pytest.mark.parametrize(
+    ("folders", "students"),
+    [
+        (["Fake_A_a_1", "Fake_B_b_2"], {"1", "2"}),
+        (["Equipe 5/Fake_A_a_1", "Equipe 6/Fake_B_b_2"], {"team-5", "team-6"}),
+    ],
+)
+def test_a_class_in_another_language_is_never_graded_as_one_student(trip, tmp_path, folders, students):
+    files = {f"Feuille 1/Remises/{folder}/starter.py": "3" for folder in folders}
+    for download in (files, unpack(files, tmp_path / "unpacked"), tmp_path / "unpacked/Feuille 1"):
+        try:
+            assert len(trip(download).submissions) == 2
+        except UsageError as error:
+            assert "--lms ilias" in str(error)
+        assert set(trip(download, lms="ilias").submissions) == students
+    assert set(trip(files | {"Feuille 1/Feuille 1.xlsx": ""}).submissions) == students
 
 
 def test_the_plugin_reads_by_position_so_moved_columns_are_refused(trip):

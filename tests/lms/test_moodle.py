@@ -37,6 +37,7 @@ def test_only_grade_and_comment_change_and_namesakes_go_by_number(trip):
     assert done.lms == "Moodle"
     assert grades(done) == ["33.33", "100.00"]
     assert "1 of 3 points" in done.grades[1][COMMENT]
+    assert (done.folder / "grades.csv").read_text().startswith("\ufeffIdentifier,")
     for before, after in zip(sheet, done.grades, strict=True):
         assert before[:GRADE] + before[MAXIMUM:COMMENT] == after[:GRADE] + after[MAXIMUM:COMMENT]
     assert done.feedback == {
@@ -56,10 +57,11 @@ def test_a_german_sheet_keeps_its_decimal_style(trip, maximum, expected):
 
 
 def test_an_english_sheet_gets_points_even_from_a_german_spreadsheet(trip):
-    rows = [english_row(11, "A"), english_row(13, "B", grade="7,5")]
+    rows = [english_row(11, "A"), english_row(12, "B", grade="33,33")]
     for row in rows:
         row[MAXIMUM] = "100,00"
-    assert grades(trip(NAMESAKES, [ENGLISH, *rows])) == ["100.00", "7.5"]
+    done = trip(NAMESAKES, [ENGLISH, *rows])
+    assert grades(done) == ["100.00", "33.33"] and not done.listed("replaces")
 
 
 def test_rounding_never_exceeds_the_maximum(trip):
@@ -88,11 +90,50 @@ def test_each_layout_zipped_and_unpacked(trip, tmp_path, path):
 
 
 def test_blind_marking_has_no_name_column(trip):
-    sheet = [[row[0], *row[3:]] for row in (ENGLISH, english_row(7, ""))]
-    assert trip({moodle("Participant", 7): "3"}, sheet).grades[1][GRADE - 2] == "100.00"
+    sheet = [[row[0], *row[3:]] for row in (ENGLISH, english_row(7, ""), english_row(25, ""))]
+    done = trip({moodle("Participant", 7): "3"}, sheet)
+    assert done.grades[1][GRADE - 2] == "100.00"
+    assert done.submissions["7"].name == "Participant 7" and done.listed("No submission") == ["Participant 25"]
 
 
-def test_everyone_without_a_grade_is_listed_and_keeps_their_row(trip):
+def test_people_and_groups_are_spelt_as_in_the_worksheet(trip):
+    done = trip({moodle("Aoife DArcy", 1): "3"}, [ENGLISH, english_row(1, "Aoife D'Arcy")])
+    assert done.submissions["1"].name == "Aoife D'Arcy"
+    done = trip({moodle("Salz amp; Pfeffer", 4): "3"}, with_groups((1, "A", "Salz & Pfeffer")))
+    assert done.submissions["group-4"].name == "Salz & Pfeffer"
+
+
+def test_feedback_is_not_named_like_a_hidden_file(trip):
+    done = trip({moodle(". Sari", 1): "3", moodle("...", 2): "3"})
+    assert set(done.feedback) == {moodle("Sari", 1, "feedback.html"), moodle("x", 2, "feedback.html")}
+
+
+def test_a_fresh_worksheet_names_only_those_whose_grade_or_comment_changes(trip):
+    def result_of(submission):
+        details = [say("file-wrong-type", files="x < y & 'z'")]
+        exercise = ExerciseResult(id="a", status="failed", score=0, max_score=3, details=details)
+        return Result(
+            assignment="starter", student=submission.student, score=1, max_score=3, exercises=[exercise]
+        )
+
+    files = {moodle("A", number): "1" for number in (1, 2, 3)}
+    sheet = trip(files, [ENGLISH, *(english_row(number, "A") for number in (1, 2, 3))], result_of).grades
+    assert not trip(files, sheet, result_of).listed("replaces")
+    for row in sheet[1:]:  # as Moodle exports what it was given
+        text = re.sub("<[^>]*>", "", row[COMMENT].replace("</p>", "   "))
+        row[COMMENT] = text.replace("&lt;", "<").replace("&amp;", "&")
+    sheet[2][COMMENT] += " See me."
+    sheet[3][GRADE] = "50.00"
+    assert trip(files, sheet, result_of).listed("replaces") == ["A (2)", "A (3)"]
+
+
+def test_grades_of_zero_are_listed(trip):
+    files = {moodle("A", 1): "0", moodle("B", 2): "1"}
+    done = trip(files, [GERMAN, german_row(1, "A"), german_row(2, "B")])
+    assert done.listed("grade of 0") == ["A (1)"] and grades(done) == ["0,00", "3,33"]
+
+
+def test_everyone_without_a_grade_is_listed_and_left_out_of_the_upload(trip):
     files = {
         moodle("Open", 1): "review",
         moodle("Broken", 2): "grader_error",
@@ -112,7 +153,7 @@ def test_everyone_without_a_grade_is_listed_and_keeps_their_row(trip):
         english_row(7, "Litter"),
     ]
     done = trip(files, sheet)
-    assert done.grades == sheet
+    assert done.grades == [ENGLISH]
     assert sorted(done.listed("Needs a person")) == ["Broken (2)", "Open (1)", "Typed (6)"]
     assert done.listed("No submission") == ["Absent (3)", "Litter (7)"]
     assert done.listed("locked") == ["Locked (4)"]
@@ -149,7 +190,7 @@ def test_a_groups_number_is_not_taken_for_a_participants(trip):
     ]
     done = trip(files, with_groups(*people))
     assert set(done.submissions) == {"group-1", "group-3", "group-default"}
-    assert grades(done) == ["100.00", "100.00", "33.33", "", "66.67"]
+    assert grades(done) == ["100.00", "100.00", "33.33", "66.67"]
     assert set(done.feedback) == {moodle("Ramp;D 1", 3, "feedback.html"), moodle("Blue", 1, "feedback.html")}
     assert done.listed("cannot assign") == ["Default group (group-default)"]
 
@@ -165,7 +206,7 @@ def test_a_team_that_is_repeated_for_each_member_is_graded_once(trip):
 def test_groups_of_one_name_get_no_grade(trip):
     files = {moodle("Blue", 1): "3", moodle("Blue", 2): "1", moodle("Red", 3): "3"}
     done = trip(files, with_groups((1, "A", "Blue"), (2, "B", "Blue"), (3, "C", "Red")))
-    assert grades(done) == ["", "", "100.00"]
+    assert [(row[1], row[GRADE]) for row in done.grades[1:]] == [("C", "100.00")]
     assert done.listed("NO ROW") == ["Blue (group-1)", "Blue (group-2)"]
 
 

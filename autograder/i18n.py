@@ -54,5 +54,13 @@ def pick(text: Text, language: Language) -> str:
 
 
 def format_points(points: float, language: Language) -> str:
-    digits = f"{points:.2f}".rstrip("0").rstrip(".")
+    digits = f"{points:.3f}".rstrip("0").rstrip(".")
     return digits.replace(".", ",") if language == "de" else digits
+
+
+def format_time(moment: str, language: Language) -> str:
+    """A time such as "2027-01-15 23:59 CET", as the reader writes it."""
+    if language != "de":
+        return moment
+    german = re.sub(r"^(\d{4})-(\d\d)-(\d\d) ", r"\3.\2.\1, ", moment)
+    return german.replace(" CEST", " MESZ").replace(" CET", " MEZ")

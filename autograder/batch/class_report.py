@@ -1,13 +1,14 @@
 """The class report: one self-contained page for the instructor."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 
 from jinja2 import Template
 
 from autograder.batch.similarity import Similarity
-from autograder.batch.tally import Tally, commonest
+from autograder.batch.tally import Tally, Ungraded, commonest
 from autograder.report.html import details_html, environment
 from autograder.results import Language, Message, Result
 
@@ -27,6 +28,7 @@ def class_report(
     language: Language = "en",
     *,
     given: Iterable[str] = (),
+    ungraded: Sequence[Ungraded] = (),
     kept: Mapping[str, Sequence[str]] | None = None,
     decisions_file: str | None = None,
     nonce: str | None = None,
@@ -46,7 +48,10 @@ def class_report(
         return result
 
     tally = Tally.of(map(compared, results), link)
+    names = Counter([*(own.name for own in tally.students), *(own.name for own in ungraded)])
     return _template().render(
+        ungraded=ungraded,
+        namesakes={name for name, count in names.items() if name and count > 1},
         language=language,
         tally=tally,
         mistakes=commonest(tally.mistakes)[:MISTAKES_SHOWN],

@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from autograder.batch.tally import Ungraded
 from autograder.i18n import format_points
 from autograder.results import NEEDS_A_PERSON, Result
 
@@ -19,15 +20,22 @@ def as_text(cell: str) -> str:
     return _FORMULA_START.sub("'", cell)
 
 
-def grades_csv(results: Iterable[Result]) -> bytes:
-    """A row per result and a column per exercise, in UTF-8 with the byte order mark that Excel needs."""
+def grades_csv(
+    results: Iterable[Result], exercises: Sequence[str] = (), ungraded: Iterable[Ungraded] = ()
+) -> bytes:
+    """A row per result and a column per exercise, in UTF-8 with the byte order mark that Excel needs.
+
+    The `exercises` are the first result's unless given.
+    """
     rest = iter(results)
     first = next(rest, None)
-    exercises = [exercise.id for exercise in first.exercises] if first else []
+    exercises = list(exercises or ([exercise.id for exercise in first.exercises] if first else []))
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_COLUMNS + exercises)
     writer.writerows(_row(result, exercises) for result in chain([first] if first else [], rest))
+    blank = [""] * (3 + len(exercises))
+    writer.writerows([as_text(own.id), as_text(own.name), "", "", own.status, *blank] for own in ungraded)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -5,6 +5,7 @@ import statistics
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from autograder.results import (
     NEEDS_A_PERSON,
@@ -19,7 +20,6 @@ from autograder.results import (
 )
 
 BINS = 10
-NAMED_PER_GROUP = 5
 EXAMPLES_OF_LONE_ANSWERS = 100
 """Past this many groups, an example is kept only once a second student shows the same behaviour."""
 _WRONG = frozenset({"partial", "failed", "error", "limit"})
@@ -31,6 +31,7 @@ class Student:
     name: str
     link: str
     score: float
+    max_score: float
     passed: int
     open_exercises: tuple[tuple[str, str], ...]
     """The id and status of each exercise that waits for a person."""
@@ -38,6 +39,16 @@ class Student:
     """Why nothing at all was judged."""
     timing: Timing | None
     by_tutor: bool
+
+
+@dataclass(frozen=True)
+class Ungraded:
+    """Somebody in the class who has no result."""
+
+    id: str
+    name: str
+    status: Literal["missing", "queued"]
+    link: str
 
 
 @dataclass
@@ -94,6 +105,7 @@ class Tally:
             name=result.name,
             link=link,
             score=result.score,
+            max_score=result.max_score,
             passed=sum(exercise.status == "passed" for exercise in result.exercises),
             open_exercises=tuple(
                 (e.id, e.status) for e in result.exercises if is_open and e.status in NEEDS_A_PERSON
@@ -108,7 +120,8 @@ class Tally:
                 answer.id, Exercise(answer.id, answer.title, answer.max_score)
             )
             exercise.outcomes[_outcome(answer)] += 1
-            exercise.points += 0 if answer.status in NEEDS_A_PERSON else answer.score
+            if answer.status not in NEEDS_A_PERSON and answer.max_score:
+                exercise.points += answer.score * (exercise.max_score / answer.max_score)
             if answer.status not in _WRONG or answer.mistake == "follow_through":
                 continue  # that one's cause is counted where it lies
             if answer.mistake:
@@ -119,8 +132,9 @@ class Tally:
 
     @property
     def scores(self) -> list[float]:
-        """The final ones only."""
-        return [student.score for student in self.students if not student.open_exercises]
+        """The final ones only. One from before the assignment's points changed is scaled to the highest maximum."""
+        final = (student for student in self.students if not student.open_exercises)
+        return [own.score * (self.max_score / own.max_score) if own.max_score else 0 for own in final]
 
     @property
     def mean(self) -> float:
@@ -162,8 +176,7 @@ def _edit(repair: str) -> str:
 def _join(groups: dict[tuple[str, str], Group], key: str, answer: ExerciseResult, student: Student) -> None:
     group = groups.setdefault((answer.id, key), Group(answer.id, answer.mistake))
     group.count += 1
-    if len(group.students) < NAMED_PER_GROUP:
-        group.students.append(student)
+    group.students.append(student)
     if group.details is None and (
         answer.mistake or group.count > 1 or len(groups) <= EXAMPLES_OF_LONE_ANSWERS
     ):

@@ -63,7 +63,8 @@ class Ilias(Download):
             return has_status and _holds_people(entries)
         # The folder's name is translated. In a language that we do not know, the Excel overview gives it away.
         has_overview = any(not entry.folders and entry.suffix in (".xlsx", ".xls") for entry in entries)
-        return has_status or has_overview or folder in _SUBMISSIONS or folder.startswith("Multi_Feedback_")
+        is_plugins = folder.startswith("Multi_Feedback_") and not _status_file(below(entries, folder))
+        return has_status or has_overview or folder in _SUBMISSIONS or is_plugins
 
     @staticmethod
     def resembles(entries: list[Entry]) -> bool:
@@ -82,7 +83,9 @@ class Ilias(Download):
             )
         elif any(entry.name == "status.xlsx" for entry in entries):
             self.remark('status.xlsx is not read. Save it as "CSV UTF-8" and give that as --worksheet')
-        self._is_plugin = bool(self.table) or any(p.startswith("Team_") for h in self.hand_ins for p in h.places)
+        self._is_plugin = bool(self.table) or any(
+            p.startswith("Team_") for h in self.hand_ins for p in h.places
+        )
         if not self._is_plugin and (teams := [label(h) for h in self.graded if h.id.startswith("team-")]):
             self.remark(
                 "The download may not name every member of these teams. Only those whom it names get the"
@@ -98,7 +101,11 @@ class Ilias(Download):
             if group[0].folders and (person := _PERSON.fullmatch(top)):
                 hand_in = found.setdefault(person["id"], HandIn(person["id"], _name(person), places=[top]))
                 hand_in.files += inside
-            elif group[0].folders and (team := _TEAM.fullmatch(top)) and (top in teams or team["word"] == "Team"):
+            elif (
+                group[0].folders
+                and (team := _TEAM.fullmatch(top))
+                and (top in teams or team["word"] == "Team")
+            ):
                 found[top] = _team(team, inside)
             elif any(entry.is_code for entry in group):
                 self.pass_over(top)

@@ -12,8 +12,8 @@ _FORMULA_AFTER_SEMICOLON = re.compile(r"(?<=;)[\s=+\-@＝＋－＠]+")
 
 
 def total(result: Result) -> str:
-    points = {name: format_points(getattr(result, name), result.language) for name in ("score", "max_score")}
-    return message_text(say("lms-total", **points), result.language)
+    points = {"score": format_points(result.score, result.language), "max_score": result.max_score}
+    return message_text(say("lms-total", **points), result.language)  # type: ignore[arg-type]
 
 
 def notes(result: Result) -> list[str]:

@@ -13,6 +13,7 @@ from autograder.course.wheel import build_wheel
 from autograder.engine import Checks
 from autograder.errors import UsageError
 from autograder.files import write_atomically
+from autograder.i18n import format_time
 from autograder.results import LANGUAGES, Language
 
 
@@ -51,8 +52,8 @@ class Catalogue:
         deadline = self.config.deadline_for(assignment)
         return self.config.timezone or (deadline and deadline.tzinfo) or UTC
 
-    def clock(self, assignment: str, moment: datetime) -> str:
-        return f"{moment.astimezone(self.zone(assignment)):%Y-%m-%d %H:%M %Z}"
+    def clock(self, assignment: str, moment: datetime, language: Language) -> str:
+        return format_time(f"{moment.astimezone(self.zone(assignment)):%Y-%m-%d %H:%M %Z}", language)
 
     def archive(self, assignment: str, language: Language) -> bytes:
         """All that a student needs, as a ZIP file."""

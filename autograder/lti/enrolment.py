@@ -50,7 +50,8 @@ def language_of(claims: dict[str, Any]) -> Language:
 
 def name_of(claims: dict[str, Any]) -> str:
     parts = " ".join(str(claims.get(part) or "") for part in ("given_name", "family_name"))
-    return printable(claims.get("name") or parts)
+    name = printable(claims.get("name") or parts)
+    return name if name.strip("- ") else ""  # ILIAS sends a dash for a name that it withholds
 
 
 def frames_of(platform: Platform, claims: dict[str, Any]) -> list[str]:
@@ -84,9 +85,14 @@ def activity_of(platform: Platform, claims: dict[str, Any], role: Role) -> Activ
         activity, _ = Activity.objects.get_or_create(
             **place, assignment=assignment, defaults={"rules": rules_for(assignment)}
         )
+        service = section(claims, _GRADE_SERVICE)
+        named = str(service.get("lineitem") or "")
         # If the link has been pointed at another assignment, the old one must no longer write to its column.
-        Activity.objects.filter(**place).exclude(pk=activity.pk).update(column_url="", columns_url="")
-        _update(activity, printable(context.get("title") or ""), section(claims, _GRADE_SERVICE))
+        # But ILIAS can give several objects one link id, each with a column of its own.
+        for other in Activity.objects.filter(**place).exclude(pk=activity.pk):
+            if not (named and other.column_url) or _is_same_column(other.column_url, named):
+                Activity.objects.filter(pk=other.pk).update(column_url="", columns_url="")
+        _update(activity, printable(context.get("title") or ""), service)
     return activity
 
 
@@ -103,7 +109,7 @@ def _update(activity: Activity, title: str, service: dict[str, Any]) -> None:
     Activity.objects.filter(pk=activity.pk).update(**changed)
     deliveries = Delivery.objects.filter(student__activity=activity)
     if "column_url" in changed and not _is_same_column(activity.column_url, changed["column_url"]):
-        send_again(deliveries.exclude(state=Delivery.State.HELD))
+        send_again(deliveries.exclude(state=Delivery.State.HELD), submission_sent=None)
     else:
         send_again(deliveries.filter(state=Delivery.State.NO_COLUMN))
 

@@ -2,7 +2,7 @@
 
 import json
 import time
-from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -10,14 +10,25 @@ from urllib.parse import urlencode, urlsplit
 from pylti1p3.exception import LtiServiceException
 from pylti1p3.service_connector import ServiceConnector
 
-from autograder.lti.models import Activity, Delivery, Platform
-from autograder.lti.platforms import MAKE_COLUMNS, POST_SCORES, READ_RESULTS, LmsSession, registration_of
+from autograder.lti.models import Activity, Delivery, Platform, Student
+from autograder.lti.platforms import LmsSession, registration_of
 
 _MEDIA = "application/vnd.ims.lis.{}+json"
+_CANVAS = "https://canvas.instructure.com/lti/submission"
+NO_TOKEN = "no access token"
 
 
 class NoToken(Exception):
     """A fault of the registration or of the LMS, whatever the status: Moodle reports them all as 400."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a gradebook holds for one student."""
+
+    share: float | None
+    """The grade, as a share of the column's maximum."""
+    comment: str = ""
 
 
 class Gradebook(ServiceConnector):
@@ -43,42 +54,49 @@ class Gradebook(ServiceConnector):
         except LtiServiceException as error:
             if error.response.status_code == 429:
                 raise
-            raise NoToken(
-                f"no access token: HTTP {error.response.status_code} {error.response.text}"
-            ) from None
+            reply = error.response
+            words = "" if reply.text.lstrip().startswith("<") else reply.text
+            raise NoToken(f"{NO_TOKEN}: HTTP {reply.status_code} {words}".strip()) from None
 
-    def _call(self, scope: str, url: str, **options: Any) -> Any:
+    def _call(self, activity: Activity, url: str, **options: Any) -> Any:
         try:
-            return self.make_service_request([scope], url, **options)
+            return self.make_service_request(activity.scopes, url, **options)
         except LtiServiceException as error:
             if error.response.status_code != 401:
                 raise
         self._tokens.clear()
-        return self.make_service_request([scope], url, **options)
+        return self.make_service_request(activity.scopes, url, **options)
 
-    def _list(self, scope: str, url: str | None, kind: str) -> list[dict[str, Any]]:
+    def _list(self, activity: Activity, url: str | None, kind: str) -> list[dict[str, Any]]:
         entries: list[dict[str, Any]] = []
         seen = set()
         while url and url not in seen:
             seen.add(url)
-            page = self._call(scope, url, accept=_MEDIA.format(kind))
+            page = self._call(activity, url, accept=_MEDIA.format(kind))
             entries += page["body"] or []
             url = page["next_page_url"]
         return entries
 
-    def column(self, activity: Activity, label: str, max_score: float) -> str:
-        """The activity's column. One is made only if the LMS has none for this link."""
-        url = _extended(activity.columns_url, resource_link_id=activity.link)
-        for column in self._list(MAKE_COLUMNS, url, "v2.lineitemcontainer"):
-            if column.get("resourceLinkId") == activity.link:
-                return str(column["id"])
-        wanted = {"label": label, "scoreMaximum": max_score, "resourceLinkId": activity.link}
-        kind = _MEDIA.format("v2.lineitem")
-        options = {"is_post": True, "data": json.dumps(wanted), "content_type": kind, "accept": kind}
-        return str(self._call(MAKE_COLUMNS, activity.columns_url, **options)["body"]["id"])
+    def _post(self, activity: Activity, url: str, kind: str, content: dict[str, Any], **options: Any) -> Any:
+        options |= {"is_post": True, "data": json.dumps(content), "content_type": _MEDIA.format(kind)}
+        return self._call(activity, url, **options)["body"]
 
-    def post(self, column: str, delivery: Delivery) -> None:
-        # No comment: Moodle would replace a teacher's feedback with it, and Canvas add one for each post.
+    def find_column(self, activity: Activity) -> str:
+        """Its address, or nothing."""
+        url = _extended(activity.columns_url, resource_link_id=activity.link)
+        columns = self._list(activity, url, "v2.lineitemcontainer")
+        return next((str(own["id"]) for own in columns if own.get("resourceLinkId") == activity.link), "")
+
+    def make_column(self, activity: Activity, label: str, max_score: float) -> str:
+        wanted = {"label": label, "scoreMaximum": max_score, "resourceLinkId": activity.link}
+        kind = "v2.lineitem"
+        return str(self._post(activity, activity.columns_url, kind, wanted, accept=_MEDIA.format(kind))["id"])
+
+    def post(self, delivery: Delivery, comment: str) -> None:
+        """`comment` is the one that the LMS holds: Moodle erases it unless the score repeats it."""
+        activity, submitted_at = delivery.student.activity, delivery.submitted_at
+        # Canvas ignores the time, and lists the work as not handed in, unless a score is a new submission.
+        is_new = submitted_at not in (None, delivery.submission_sent)
         score = {
             "userId": delivery.student.user_id,
             "scoreGiven": min(delivery.score, delivery.max_score),
@@ -86,20 +104,27 @@ class Gradebook(ServiceConnector):
             "activityProgress": "Completed",
             "gradingProgress": "FullyGraded",
             "timestamp": datetime.fromtimestamp(delivery.timestamp, UTC).isoformat(),
-            "submission": {"submittedAt": delivery.submitted_at.isoformat(timespec="seconds")},
-            "https://canvas.instructure.com/lti/submission": {"new_submission": False},
         }
-        options = {"is_post": True, "data": json.dumps(score), "content_type": _MEDIA.format("v1.score")}
-        self._call(POST_SCORES, _extended(column, "/scores"), **options)
+        if submitted_at:
+            score["submission"] = {"submittedAt": submitted_at.isoformat(timespec="seconds")}
+        if comment:
+            score["comment"] = comment
+        url = _extended(activity.column_url, "/scores")
+        try:
+            self._post(activity, url, "v1.score", score | {_CANVAS: {"new_submission": is_new}})
+        except LtiServiceException as error:
+            if not (is_new and error.response.status_code == 422 and "attempts" in error.response.text):
+                raise
+            # Canvas's own limit on attempts must not cost the score.
+            self._post(activity, url, "v1.score", score | {_CANVAS: {"new_submission": False}})
 
-    def share_held(self, column: str, user_id: str) -> float | None:
-        """The student's grade in the LMS, as a share of the column's maximum."""
-        for result in self._list(
-            READ_RESULTS, _extended(column, "/results", user_id=user_id), "v2.resultcontainer"
-        ):
-            if str(result.get("userId")) == user_id:
-                with suppress(KeyError, TypeError):
-                    return float(result["resultScore"]) / float(result.get("resultMaximum") or 1)
+    def entry(self, student: Student) -> Entry | None:
+        """None if nothing has been entered for the student."""
+        url = _extended(student.activity.column_url, "/results", user_id=student.user_id)
+        for result in self._list(student.activity, url, "v2.resultcontainer"):
+            if str(result.get("userId")) == student.user_id:
+                score, maximum = result.get("resultScore"), float(result.get("resultMaximum") or 1)
+                return Entry(None if score is None else float(score) / maximum, result.get("comment") or "")
         return None
 
 

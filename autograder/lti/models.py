@@ -41,6 +41,8 @@ class Activity(models.Model):
     column_url = models.TextField(default="")
     columns_url = models.TextField(default="")
     """Where to find or make the column, if the LMS named none."""
+    wants_column = models.BooleanField(default=False)
+    """An instructor has asked for one to be made."""
     scopes = models.JSONField(default=list)
     rules = models.TextField(default="")
     """The deadline and policies under which its scores were worked out."""
@@ -97,11 +99,16 @@ class Attempt(models.Model):
     days_late = models.PositiveIntegerField(default=0)
     is_open = models.BooleanField(default=False)
     is_free = models.BooleanField(default=False)
-    """The grader failed on all of it, so it is not counted against the limit."""
+    """It holds no answer, or the grader failed on all of it, so it is not counted against the limit."""
 
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["student", "number"], name="one_attempt")]
+
+    @property
+    def is_blank(self) -> bool:
+        """It holds no answer, and has no part in the score."""
+        return self.is_free and not self.is_open
 
 
 class Upload(models.Model):
@@ -125,6 +132,7 @@ class Delivery(models.Model):
         REFUSED = "refused"
         CONFLICT = "conflict"
         NO_COLUMN = "no_column"
+        OVERRIDDEN = "overridden"
 
     student = models.OneToOneField(Student, models.CASCADE, primary_key=True)
     state = models.CharField(max_length=16, db_index=True)
@@ -132,7 +140,8 @@ class Delivery(models.Model):
     """Rises with each new score, so that the reply to an older one cannot mark it as delivered."""
     score = models.FloatField()
     max_score = models.FloatField()
-    submitted_at = models.DateTimeField()
+    submitted_at = models.DateTimeField(null=True)
+    """Of the attempt that counts. None for a final score without one."""
     due_at = models.DateTimeField()
     failures = models.PositiveIntegerField(default=0)
     problem = models.TextField(default="")
@@ -141,6 +150,24 @@ class Delivery(models.Model):
     """The last one sent, in Unix seconds."""
     stamped_version = models.PositiveIntegerField(null=True)
     shares_sent = models.JSONField(default=list)
-    """The scores of ours, as shares of the maximum, that the LMS may hold now."""
+    """The grades, as shares of the maximum, that may be replaced: ours, and one that an instructor gave up."""
     delivered_score = models.FloatField(null=True)
     delivered_at = models.DateTimeField(null=True)
+    submission_sent = models.DateTimeField(null=True)
+    """The last `submitted_at` that the LMS was told of."""
+
+    lms_share = models.FloatField(null=True)
+    """What the LMS held at `read_at`, as a share of the maximum. None is no grade."""
+    read_at = models.DateTimeField(null=True)
+
+    @property
+    def shown_state(self) -> str:
+        """A score that keeps failing is still tried, but is no longer shown as on its way."""
+        return "stuck" if self.state == self.State.PENDING and self.failures >= 3 else str(self.state)
+
+    @property
+    def lms_score(self) -> float | None:
+        """What the LMS is last known to hold, in our points."""
+        if not self.read_at:
+            return self.delivered_score
+        return None if self.lms_share is None else round(self.lms_share * self.max_score, 3)

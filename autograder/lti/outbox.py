@@ -15,12 +15,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pylti1p3.exception import LtiServiceException
 
-from autograder.i18n import pick
-from autograder.lti.gradebook import Gradebook, NoToken
+from autograder.i18n import pick, translate
+from autograder.lti.gradebook import NO_TOKEN, Entry, Gradebook, NoToken
 from autograder.lti.models import Activity, Delivery, Platform
 from autograder.lti.platforms import MAKE_COLUMNS, READ_RESULTS
 from autograder.lti.refusals import printable
 from autograder.lti.site import catalogue
+from autograder.lti.standing import locked
 
 log = logging.getLogger(__name__)
 State = Delivery.State
@@ -68,7 +69,7 @@ class Courier:
         try:
             while time.monotonic() >= self._paused_until:
                 due = _due().filter(student__activity__platform=platform).select_related("student__activity")
-                if (delivery := due.order_by("due_at").first()) is None:
+                if (delivery := due.order_by("failures", "due_at").first()) is None:
                     break
                 self._try(delivery)
         except Exception:
@@ -83,7 +84,10 @@ class Courier:
             self._failures = 0
         except LtiServiceException as error:
             reply = error.response
-            if _is_passing(reply):
+            if reply.status_code == 500:
+                # Moodle's answer for a locked grade or column, which must hold up no other score.
+                _retry_later(delivery, _problem(reply), 0)
+            elif _is_passing(reply):
                 self._put_off(delivery, _problem(reply), _retry_after(reply))
             else:
                 _conclude(delivery, State.REFUSED, _problem(reply))
@@ -97,40 +101,68 @@ class Courier:
             self._put_off(delivery, f"a reply that cannot be read ({error!r})")
 
     def _deliver(self, delivery: Delivery) -> None:
-        column = self._column(delivery)
-        if not column:
+        """Reads the gradebook before, to spare a teacher's grade, and after, since a 200 proves nothing."""
+        if not self._column(delivery):
             _conclude(delivery, State.NO_COLUMN)
+            return
+        before = self._read(delivery)
+        is_retry = delivery.stamped_version == delivery.version
+        if is_retry and _holds(before, _share(delivery)) and delivery.delivered_score != delivery.score:
+            _delivered(delivery, before)
+            return
+        if before and not _holds(before, _share(delivery), *delivery.shares_sent):
+            _conclude(delivery, State.CONFLICT)
             return
         _stamp(delivery)
         try:
-            self._gradebook.post(column, delivery)
+            self._gradebook.post(delivery, before.comment if before else "")
         except LtiServiceException as error:
             if not _says_outdated(error.response):
                 raise
-            self._resolve(column, delivery, _problem(error.response))
+            self._resolve(delivery, _problem(error.response))
+            return
+        after = self._read(delivery)
+        # A grade that moved but is not ours was adjusted by the LMS, as for a column with a scale.
+        if after and not _holds(after, _share(delivery)) and after.share == (before and before.share):
+            _conclude(delivery, State.OVERRIDDEN)
         else:
-            _delivered(delivery)
+            _delivered(delivery, after)
 
     def _column(self, delivery: Delivery) -> str:
+        """One is made only at an instructor's request: it would count in the course's total."""
         activity = delivery.student.activity
         if not activity.column_url and activity.columns_url and MAKE_COLUMNS in activity.scopes:
-            served = catalogue().assignments.get(activity.assignment)
-            label = pick(served.checks.title, served.checks.language) if served else activity.assignment
-            activity.column_url = self._gradebook.column(activity, label, delivery.max_score)
-            Activity.objects.filter(pk=activity.pk, column_url="").update(column_url=activity.column_url)
+            url = self._gradebook.find_column(activity)
+            if not url and activity.wants_column:
+                served = catalogue().assignments.get(activity.assignment)
+                label = pick(served.checks.title, served.checks.language) if served else activity.assignment
+                url = self._gradebook.make_column(activity, label, delivery.max_score)
+            if url:
+                Activity.objects.filter(pk=activity.pk, column_url="").update(
+                    column_url=url, wants_column=False
+                )
+            activity.column_url = url
         return activity.column_url
 
-    def _resolve(self, column: str, delivery: Delivery, problem: str) -> None:
+    def _read(self, delivery: Delivery) -> Entry | None:
+        """The student's entry, noted for the pages. If the LMS does not tell, it is None and so is `read_at`."""
+        entry, delivery.read_at = None, None
+        try:
+            if READ_RESULTS in delivery.student.activity.scopes:
+                entry, delivery.read_at = self._gradebook.entry(delivery.student), timezone.now()
+        except LtiServiceException as error:
+            if _is_passing(error.response) and error.response.status_code != 501:
+                raise
+        delivery.lms_share = entry.share if entry else None
+        delivery.save(update_fields=["lms_share", "read_at"])
+        return entry
+
+    def _resolve(self, delivery: Delivery, problem: str) -> None:
         """The LMS has something newer: this very score, an earlier one of ours, or a teacher's own grade."""
-        if READ_RESULTS not in delivery.student.activity.scopes:
-            _conclude(delivery, State.CONFLICT, problem)
-            return
-        held = self._gradebook.share_held(column, delivery.student.user_id)
-        if held is not None and math.isclose(held, _share(delivery), abs_tol=_SAME_SHARE):
-            _delivered(delivery)
-        elif held is None or any(
-            math.isclose(held, ours, abs_tol=_SAME_SHARE) for ours in delivery.shares_sent
-        ):
+        entry = self._read(delivery)
+        if _holds(entry, _share(delivery)):
+            _delivered(delivery, entry)
+        elif delivery.read_at and (entry is None or _holds(entry, *delivery.shares_sent)):
             # Nobody has edited it, so the clocks differ, and a later timestamp will do.
             _unchanged(delivery).update(stamped_version=None)
             _retry_later(delivery, problem, 0)
@@ -147,6 +179,13 @@ def _share(delivery: Delivery) -> float:
     return delivery.score / delivery.max_score
 
 
+def _holds(entry: Entry | None, *shares: float) -> bool:
+    """Moodle may report a grade of 0 as none."""
+    return entry is not None and any(
+        math.isclose(entry.share or 0, own, abs_tol=_SAME_SHARE) for own in shares
+    )
+
+
 def _unchanged(delivery: Delivery) -> QuerySet:
     return Delivery.objects.filter(pk=delivery.pk, version=delivery.version)
 
@@ -156,13 +195,19 @@ def _stamp(delivery: Delivery) -> None:
     if delivery.stamped_version != delivery.version:
         delivery.timestamp = max(int(time.time()), delivery.timestamp + 1)
         delivery.stamped_version = delivery.version
-        delivery.shares_sent = sorted({*delivery.shares_sent, _share(delivery)})
-        delivery.save(update_fields=["timestamp", "stamped_version", "shares_sent"])
+        with locked(delivery.pk):
+            delivery.refresh_from_db(fields=["shares_sent"])
+            delivery.shares_sent = sorted({*delivery.shares_sent, _share(delivery)})
+            delivery.save(update_fields=["timestamp", "stamped_version", "shares_sent"])
 
 
-def _delivered(delivery: Delivery) -> None:
+def _delivered(delivery: Delivery, entry: Entry | None) -> None:
     Delivery.objects.filter(pk=delivery.pk).update(
-        delivered_score=delivery.score, delivered_at=timezone.now(), shares_sent=[_share(delivery)]
+        delivered_score=delivery.score,
+        delivered_at=timezone.now(),
+        submission_sent=delivery.submitted_at,
+        shares_sent=sorted({_share(delivery), (entry.share or 0) if entry else _share(delivery)}),
+        read_at=delivery.read_at if entry else None,
     )
     _conclude(delivery, State.DELIVERED)
 
@@ -177,6 +222,8 @@ def _retry_later(delivery: Delivery, problem: str, asked: float) -> None:
     failures, problem = delivery.failures + 1, printable(problem, 300)
     seconds = max(asked, _back_off(failures, LONGEST_RETRY))
     log.warning("The score of student %d is tried again in %.0f s: %s", delivery.pk, seconds, problem)
+    if failures == 1 and problem.startswith(NO_TOKEN):
+        log.warning("%s", translate("lti-no-token", "en"))
     due_at = timezone.now() + timedelta(seconds=seconds)
     _unchanged(delivery).update(failures=failures, problem=problem, due_at=due_at)
 

@@ -1,21 +1,23 @@
 """Whether a student may hand in, and storing what they hand in."""
 
 import hashlib
+import io
 import math
+import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 
+from autograder.lti.answerless import check_for_answers
 from autograder.lti.models import Attempt, Student, Upload
 from autograder.lti.refusals import Refusal, printable
 from autograder.lti.site import catalogue, site
 from autograder.lti.standing import locked
 from autograder.policy.decisions import StudentDecisions, deadline_of
 from autograder.submissions.archive import Entry
-from autograder.submissions.choosing import NothingToGradeError, choose_program
 from autograder.submissions.gathering import read_submission
 from autograder.submissions.model import SUFFIXES, Submission
-from autograder.submissions.reading import Handout
 
 _MINUTE = timedelta(minutes=1)
 
@@ -67,6 +69,21 @@ def hand_in(student: Student, name: str, content: bytes, now: datetime) -> tuple
     return attempt, True
 
 
+def as_one_file(files: Sequence[tuple[str, bytes]]) -> tuple[str, bytes]:
+    """Several files are kept as a zip, named after the main one. The same files give the same zip."""
+    if len(files) == 1:
+        return files[0]
+    named = {printable(name, 200): content for name, content in files}
+    if len(named) < len(files) or not named:
+        raise Refusal(400, "lti-same-name" if named else "lti-no-file")
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in sorted(named.items()):
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    main = max(named, key=lambda name: (name.endswith(".ipynb"), name.endswith(".py"), len(named[name])))
+    return f"{PurePosixPath(main).stem}+{len(named) - 1}.zip", packed.getvalue()
+
+
 def as_submission(student: str, name: str, content: bytes) -> Submission:
     """A zip stands for the files in it."""
     if not name.lower().endswith(".zip"):
@@ -88,16 +105,9 @@ def _checked_name(name: str, content: bytes, assignment: str) -> str:
         raise Refusal(400, "lti-wrong-type", file=name)
     if not content.strip():
         raise Refusal(400, "lti-empty", file=name)
-    if any(content in files.values() for files in catalogue().assignments[assignment].files.values()):
-        raise Refusal(400, "lti-untouched", file=name)
     if (submission := as_submission("", name, content)).refusal:
         raise Refusal(400, submission.refusal)
-    try:
-        # Which of several files count depends on the sheet, and so does whether code is needed at all.
-        if name.lower().endswith(SUFFIXES):
-            choose_program(submission.files, Handout())
-    except NothingToGradeError as unreadable:
-        raise Refusal(400, unreadable.message) from None
+    check_for_answers(name, submission.files, assignment)
     return name
 
 

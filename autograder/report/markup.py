@@ -8,11 +8,13 @@ from typing import Any
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from autograder.i18n import translate, variants
+from autograder.i18n import format_time, translate, variants
 from autograder.results import Language, Maths, Message
 
 # Private-use characters hold the arguments' places while the sentence around them is rendered.
 _PLACE = re.compile("\ue000(\\w+)\ue001")
+_TIMES = {"deadline", "submitted"}
+"""The arguments that hold a time. Results store it in one form for all languages."""
 # Spacing that TeX gives and the converter does not: none after a sign, as in (-x), and some in ln p.
 _SIGN = re.compile(r"((?:&#x00028;|&#x0003D;)</mo>)<mo>(?=&#x02212;)")
 _FUNCTION_NAME = re.compile(r"(<mi>[a-z]{2,}</mi>)(?=<m[in]>|<mfrac>)")
@@ -48,7 +50,9 @@ def fill(
         (name, f"\ue000{name}\ue001" if is_masked(value) else value) for name, value in message.args.items()
     )
     sentence = _sentence(message.key, language, places, render)
-    return _PLACE.sub(lambda place: show(message.args[place[1]]), sentence)  # type: ignore[arg-type]
+    times = {name: format_time(str(message.args[name]), language) for name in _TIMES & message.args.keys()}
+    arguments = message.args | times
+    return _PLACE.sub(lambda place: show(arguments[place[1]]), sentence)  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=4096)

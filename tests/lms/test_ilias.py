@@ -68,7 +68,9 @@ def test_the_plugins_status_file_is_filled_and_packed(trip):
     )
     status[1][0], status[1][6], status[1][8] = "1", "2.5", "Automatic check: 2.5 of 3 points."
     assert from_csv((done.folder / "status.csv").read_bytes()) == status
-    assert done.feedback["multi_feedback_starter/status.csv"] == to_csv(status, "utf-8", lineterminator="\r\n")
+    assert done.feedback["multi_feedback_starter/status.csv"] == to_csv(
+        status, "utf-8", lineterminator="\r\n"
+    )
     assert done.listed("No submission") == ["Testa Fake (3)"]
 
 

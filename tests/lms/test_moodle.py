@@ -93,7 +93,9 @@ def test_blind_marking_has_no_name_column(trip):
     sheet = [[row[0], *row[3:]] for row in (ENGLISH, english_row(7, ""), english_row(25, ""))]
     done = trip({moodle("Participant", 7): "3"}, sheet)
     assert done.grades[1][GRADE - 2] == "100.00"
-    assert done.submissions["7"].name == "Participant 7" and done.listed("No submission") == ["Participant 25"]
+    assert done.submissions["7"].name == "Participant 7" and done.listed("No submission") == [
+        "Participant 25"
+    ]
 
 
 def test_people_and_groups_are_spelt_as_in_the_worksheet(trip):

@@ -18,6 +18,8 @@ def service(tmp_path_factory):
         },
         closed={"deadline": hours_from_now(-1), "late_policy": {"zero_after_days": 0}},
         fragile={"attempts": 1},
+        strict={"attempts": 2, "deadline": hours_from_now(-30), "late_policy": {"percent_per_day": 10}},
+        odd={"points": {"error_slope": 10.5}},
     )
     with Service(course) as running:
         yield running

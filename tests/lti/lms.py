@@ -1,7 +1,7 @@
 """A test LMS on loopback.
 
 lti1p3platform builds and signs its launches, and checks the tool's deep links, assertions and access tokens.
-The rules on scores that Moodle and Canvas apply are added here.
+The rules on scores are added here: Moodle's as 4.4dev showed them, and Canvas's as its source has them.
 """
 
 import json
@@ -81,6 +81,9 @@ class Grade:
     points: float | None
     """Rescaled to the column's maximum."""
     modified: float
+    comment: str = ""
+    is_overridden: bool = False
+    """In Moodle, a tool's scores then leave it as it is."""
 
 
 @dataclass
@@ -94,17 +97,27 @@ class Link:
     """Of its column, if it has one."""
     grade_service: bool = True
     published: bool = True
+    locked: bool = False
+    shared_id: str = ""
+    """ILIAS can launch several objects under one link id."""
+    allowed_submissions: int = 100
     columns_made: int = 0
     grades: dict = field(default_factory=dict)
     posts: list = field(default_factory=list)
     """Every score that was stored."""
-    submissions: dict = field(default_factory=lambda: defaultdict(int))
+    submissions: dict = field(default_factory=lambda: defaultdict(list))
+    """In Canvas, when each student handed in."""
     faults: deque = field(default_factory=deque)
     """What the next posts meet: a status with headers, "hang", or "lose the reply"."""
     arrivals: list = field(default_factory=list)
 
     def points(self, user):
         return self.grades[user].points if user in self.grades else None
+
+    def teacher_enters(self, user, points=None, comment=""):
+        """In Moodle, that overrides an activity's own column, even if it is only a comment."""
+        points = self.points(user) if points is None else points
+        self.grades[user] = Grade(points, time.time() - 5, comment, is_overridden=not self.columns_made)
 
 
 class _Grades(AssignmentsGradesService):
@@ -121,6 +134,10 @@ class _Grades(AssignmentsGradesService):
                 raise LtiServiceException("Incorrect score received", 400)
             if earlier and int(earlier.modified) >= int(sent):
                 return UpdateScoreStatus.OLD_TIMESTAMP
+            if link.locked:
+                raise LtiServiceException("[]", 500)
+            if earlier and earlier.is_overridden:
+                return UpdateScoreStatus.SUCCESS
             counts = score["gradingProgress"] == "FullyGraded"
         else:
             if user not in self.lms.enrolled or not link.published or "scoreMaximum" not in score:
@@ -129,17 +146,26 @@ class _Grades(AssignmentsGradesService):
                 raise LtiServiceException(f"Provided timestamp of {sent} before last updated timestamp", 400)
             counts = score["gradingProgress"] in ("FullyGraded", "PendingManual")
             extension = score.get("https://canvas.instructure.com/lti/submission", {})
-            link.submissions[user] += extension.get("new_submission", True)
+            if extension.get("new_submission", True):
+                if len(link.submissions[user]) >= link.allowed_submissions:
+                    raise LtiServiceException("The maximum number of allowed attempts has been reached", 422)
+                link.submissions[user].append(score.get("submission", {}).get("submittedAt"))
         share = score["scoreGiven"] / score.get("scoreMaximum", 1)
         if not 0 <= share <= 1:
             raise LtiServiceException("The score is out of range", 400)
-        link.grades[user] = Grade(round(share * link.maximum, 5) if counts else None, sent)
+        points = round(share * link.maximum, 5) if counts else None
+        link.grades[user] = Grade(points, sent, score.get("comment", ""))
         link.posts.append(score)
         return UpdateScoreStatus.SUCCESS
 
     def get_results(self, line_item_id, user_id, **others):
         link = self.lms.links[line_item_id]
-        result = {"userId": user_id, "resultScore": link.points(user_id), "resultMaximum": link.maximum}
+        result = {"userId": user_id}
+        if link.points(user_id) is not None:
+            result |= {"resultScore": link.points(user_id), "resultMaximum": link.maximum}
+            # Canvas reports only the tool's own comments.
+            if self.lms.flavour == "moodle" and link.grades[user_id].comment:
+                result["comment"] = link.grades[user_id].comment
         return {"content": [result] if user_id in link.grades else [], "has_next": False}
 
     def find_lineitems(self, resource_link_id, **others):
@@ -163,6 +189,8 @@ class Lms:
         self.links, self.enrolled, self.deep_links = {}, set(), []
         self.tokens_issued, self.revoked_tokens, self.last_token = 0, set(), None
         self.description = None
+        self.blocks_the_tool = False
+        """As Moodle's blocked hosts and allowed ports do, so that it cannot fetch the tool's keys."""
         self.registration_token = secrets.token_hex(8)
         self._visits, self._assertions = {}, set()
         self._lock = threading.Lock()
@@ -227,11 +255,12 @@ class Lms:
         launch = _Launch(_Request({"get_data": query}), _Platform(registration=self.registration))
         launch.set_user_data(query["login_hint"], roles, name)
         launch.set_launch_context_claim(link.course if link else "ml", context_title="Machine Learning")
-        launch.set_extra_claims({CLAIM + "launch_presentation": {"locale": locale}})
+        product = {CLAIM + "tool_platform": {"guid": "lms", "product_family_code": self.flavour}}
+        launch.set_extra_claims({CLAIM + "launch_presentation": {"locale": locale}, **product})
         if link is None:
             launch.set_dl(f"{self.url}/deep-link", extra_data="opaque & echoed")
             return launch.lti_launch()
-        launch.set_resource_link_claim(link.id)
+        launch.set_resource_link_claim(link.shared_id or link.id)
         launch.set_custom_parameters_claim(link.custom)
         if link.grade_service:
             launch.set_ags(
@@ -246,6 +275,7 @@ class Lms:
         assert (claims["iss"], claims["aud"]) == (self.client_id, [self.issuer])
         assert claims[CLAIM + "deployment_id"] == self.deployment
         assert claims["https://purl.imsglobal.org/spec/lti-dl/claim/data"] == "opaque & echoed"
+        assert self.flavour != "moodle" or item["lineItem"]["scoreMaximum"] in range(1, 101)
         self.deep_links.append(
             self.add_link(item["custom"]["assignment"], maximum=item["lineItem"]["scoreMaximum"])
         )
@@ -346,6 +376,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._html(f"<h1>Added {escape(lms.accept_deep_link(dict(parse_qsl(body)))['title'])}</h1>")
             case "jwks":
                 self._json(200, _Platform(registration=lms.registration).get_jwks())
+            case "token" if lms.blocks_the_tool:
+                self._send(404, "text/html", "<!DOCTYPE html><title>Error</title>", {})
             case "token":
                 self._json(200, lms.issue_token(dict(parse_qsl(body))))
             case "configuration" if is_invited:

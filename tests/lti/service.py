@@ -106,6 +106,17 @@ def hidden_fields(response):
     return {name: html.unescape(value) for name, value in found}
 
 
+def form_fields(response, action):
+    """What a browser would send for this form as it stands: a list of values for each name."""
+    (form,) = re.findall(rf'<form [^>]*action="[^"]*/{action}".*?</form>', response.text, re.DOTALL)
+    fields = {}
+    for name, value in re.findall(
+        r'<(?:input|select)[^>]*? name="(\w+)"(?:[^>]*?|>\s*<option) value="([^"]*)"', form
+    ):
+        fields.setdefault(name, []).append(html.unescape(value))
+    return fields
+
+
 def text_of(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", response.text)).split())
 

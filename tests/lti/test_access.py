@@ -127,6 +127,28 @@ def test_a_student_sees_only_their_own_work(moodle, activity):
     assert requests.get(attempt).status_code == 403
 
 
+def test_a_tab_that_is_still_open_cannot_hand_in_for_whoever_launched_since(moodle, activity):
+    link, ada, _ = activity()
+    tab = hidden_fields(ada.get())
+    elsewhere = Visitor(moodle, moodle.add_link(), "ada")
+    ben = Visitor(moodle, link, "ben")
+    elsewhere.session = ben.session = ada.session
+    assert elsewhere.launch().ok and ada.get().ok and ben.launch().ok
+    refused = ada.post("upload", files={"file": ("answers.py", WORTH[3])}, **tab)
+    assert refused.status_code == 403 and "another person has signed in" in text_of(refused)
+    assert "Attempts used 0" in ben.read() and elsewhere.get().status_code == 403
+    assert ada.launch().ok and ada.post("upload", files={"file": ("answers.py", WORTH[3])}, **tab).ok
+
+
+def test_signing_out_ends_the_visits_to_all_activities(moodle, activity):
+    _, ada, _ = activity()
+    elsewhere = Visitor(moodle, moodle.add_link(), "ada")
+    elsewhere.session = ada.session
+    assert elsewhere.launch().ok and "Sign out" in ada.read()
+    assert "You are signed out" in text_of(ada.post("sign-out"))
+    assert [ada.get().status_code, elsewhere.get().status_code] == [403, 403]
+
+
 def test_an_instructor_sees_only_their_own_course(moodle, activity):
     _, ada, tutor = activity()
     attempt, page = ada.hand_in(WORTH[3]), tutor.page_of("Ada")
@@ -134,7 +156,7 @@ def test_an_instructor_sees_only_their_own_course(moodle, activity):
     other.get(other.page_of("Ada"))
     for url in (attempt, page, tutor.home, tutor.home + "grades.csv"):
         assert other.get(url).status_code == 403
-        assert requests.get(url, cookies={"visit": other.session.cookies["visit"]}).status_code == 403
+        assert requests.get(url, cookies=other.session.cookies.get_dict()).status_code == 403
     attempt_there, page_there = (re.search(r"/activities/\d+/(.*)", url)[1] for url in (attempt, page))
     assert [other.get(path).status_code for path in (attempt_there, attempt_there + "file", page_there)] == [
         404

@@ -126,6 +126,22 @@ def test_where_the_frames_cookie_is_blocked_a_student_goes_on_in_a_new_window(mo
     until(lambda: link.points("ada") == 3)
 
 
+def test_back_after_a_refusal_works_and_a_page_learns_that_its_score_has_arrived(moodle, page):
+    link = moodle.add_link(locked=True)
+    page.goto(moodle.login_url(link, "ada"))
+    hand_in(page, "x = 1")
+    expect(page.get_by_role("alert")).to_contain_text("holds no answer")
+    hand_in(page, WORTH[3])
+    expect(page.get_by_text("2 of 2 exercises passed")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("link", name="Attempt 1")).to_be_visible()
+    expect(page.locator("#delivery")).to_contain_text(re.compile("on its way|is not in the gradebook"))
+    link.locked = False
+    expect(page.get_by_text("Your score is in the gradebook.")).to_be_visible()
+    page.get_by_role("button", name="Sign out").press("Enter")
+    expect(page.get_by_role("heading")).to_have_text("You are signed out")
+
+
 def test_a_deep_link_picked_in_a_new_window_returns_through_the_lmss_frame(moodle, page):
     frame = open_in_frame(page, moodle, moodle.login_url(None, "tutor", [INSTRUCTOR]))
     window = in_new_window(page, frame)

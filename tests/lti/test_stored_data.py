@@ -12,11 +12,25 @@ import pytest
 from tests.conftest import ROOT
 from tests.lti.courses import WORTH, make_course
 from tests.lti.lms import INSTRUCTOR, Link, Lms
-from tests.lti.service import Service, Visitor, until
+from tests.lti.service import Service, Visitor, form_fields, until
 
 pytestmark = pytest.mark.lti
 
 RULES = {"attempts": 2, "deadline": "2026-12-25 12:00", "late_policy": {"percent_per_day": 10}}
+ONE_MORE = '''
+from autograder.authoring import exercise
+
+
+@exercise(points=3)
+def double(x):
+    """Double"""
+    return 2 * x
+
+
+@double.cases
+def _(rng):
+    yield (int(rng.integers(1, 100)),)
+'''
 # For each student: the exported score, what their page says, and what each attempt says, the newest first.
 STUDENTS = {
     "Best": (
@@ -32,7 +46,7 @@ STUDENTS = {
     "Conflict": ("2.7", ["Gradebook conflict", "HTTP 409"], ["2.7 of 3 points"]),
     "Pending": ("1.8", [], ["1.8 of 3 points"]),
     "Queued": ("2.7", [], ["2.7 of 3 points"]),
-    "Idle": (None, ["Attempts used 0 of 2"], []),
+    "Idle": ("", ["Attempts used 0 of 2"], []),
 }
 
 
@@ -89,3 +103,31 @@ def test_a_stored_data_folder_is_read_whole_and_its_work_taken_up(release, lms, 
         assert tutor.get(attempts["Best"][1] + "file").text == WORTH[1]
         assert "inner_constant_lost" in tutor.read("report")
         assert len(link.posts) == 2
+
+
+def test_after_a_change_to_the_course_each_row_keeps_its_own_exercises_and_terms(lms, tmp_path):
+    sample, link = ROOT / "tests/formats/v1/lti", lms.links["sheet-1"]
+    service = Service(make_course(tmp_path / "course", starter=RULES | {"deadline": "2027-02-01 12:00"}))
+    (service.course / "reference/starter/more.py").write_text(ONE_MORE)
+    service.data.mkdir()
+    shutil.copy(sample / "options.json", service.data)
+    run_sql(
+        service, (sample / "database.sql").read_text(encoding="utf-8").replace("https://lms.example", lms.url)
+    )
+    service.introduce_to(lms)
+    with service:
+        tutor = Visitor(lms, link, "tutor", roles=[INSTRUCTOR])
+        assert tutor.launch().ok
+        tutor.wait()
+        rows = csv.DictReader(io.StringIO(tutor.get("grades.csv").content.decode("utf-8-sig")))
+        cells = {row["name"]: (row["score"], row["max_score"], row["double"]) for row in rows}
+        assert (cells["Best"], cells["Queued"]) == (("3", "3", ""), ("3", "6", "0"))
+        assert "3 / 3" in tutor.read() and "3 / 3" in tutor.read("report")
+        assert "Median score4.5 of 6" in tutor.read("report")
+
+        # The general deadline has overtaken this extension.
+        page = tutor.page_of("Extended")
+        assert tutor.post(
+            page + "terms", **form_fields(tutor.get(page), "terms") | {"extra_attempts": "3"}
+        ).ok
+        assert "Attempts used 1 of 5" in tutor.read(page)

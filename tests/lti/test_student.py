@@ -2,13 +2,16 @@
 
 import io
 import json
+import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from autograder.sandbox import sandbox_problem
+from tests.lms.samples import zipped
 from tests.lti.courses import DOUBLE, WORTH, hours_from_now
+from tests.lti.lms import INSTRUCTOR
 from tests.lti.service import Visitor, text_of, until
 
 pytestmark = pytest.mark.lti
@@ -90,7 +93,7 @@ def test_sending_the_same_file_again_uses_no_attempt(activity):
     _, ada, _ = activity("limited")
     first = ada.hand_in(WORTH[2])
     again = ada.upload(WORTH[2])
-    assert again.url.startswith(first) and "no attempt was used" in text_of(again)
+    assert again.url.startswith(first) and "counts as this one attempt" in text_of(again)
     assert "Attempts used 1 of 2" in ada.read()
 
 
@@ -133,8 +136,65 @@ def test_a_file_that_cannot_be_graded_is_refused_with_its_cause_and_uses_no_atte
     ]:
         refused = ada.upload(content, name)
         assert refused.status_code == status and cause in text_of(refused)
-    assert "Choose one file" in text_of(ada.post("upload"))
+    assert "Choose a file" in text_of(ada.post("upload"))
     assert "Attempts used 0 of 2" in ada.read()
+
+
+def test_an_upload_without_an_answer_costs_neither_an_attempt_nor_the_score(activity):
+    link, ada, _ = activity("limited")
+    ada.hand_in(WORTH[2])
+    saved_again = ada.get("sheet/limited.ipynb").json() | {"metadata": {"kernelspec": {"name": "mine"}}}
+    _, elsewhere, _ = activity("fragile")
+    other = elsewhere.get("sheet/fragile.ipynb").json()
+    other["cells"].append({"cell_type": "code", "source": DOUBLE + "print('error_slope')"})
+    for name, content, cause in [
+        ("new.ipynb", json.dumps({"cells": [], "nbformat": 4}), "holds no answer"),
+        ("limited.ipynb", json.dumps(saved_again), "just as you downloaded it"),
+        ("limited.py", ada.get("sheet/limited.py").content + b"\n# Ada\n", "just as you downloaded it"),
+        ("fragile.ipynb", json.dumps(other), "another assignment"),
+        ("double.py", DOUBLE, "holds no answer"),
+        (
+            "all.zip",
+            zipped({name: ada.get(f"sheet/{name}").content for name in ("limited.py", "limited.ipynb")}),
+            "None of",
+        ),
+    ]:
+        refused = ada.upload(content, name)
+        assert refused.status_code == 400 and cause in text_of(refused), name
+    # Only grading can tell here.
+    assert "It uses no attempt" in ada.read(ada.hand_in("print('error_slope')"))
+    assert "2 of 3" in ada.read() and "Attempts used 1 of 2" in ada.read()
+    ada.hand_in('globals()["error_slope"] = "2w - 6"')
+    until(lambda: link.points("ada") == 1)
+    assert 0 not in [post["scoreGiven"] for post in link.posts]
+
+
+def test_an_answer_may_import_a_helper_that_is_handed_in_with_it(activity):
+    _, ada, _ = activity("limited")
+    answers = "import tools\n" + WORTH[3].replace("((p - t) ** 2).mean()", "tools.mean((p - t) ** 2)")
+    files = {"answers.py": answers, "tools.py": "from numpy import mean"}
+    replies = [
+        ada.post("upload", files=[("file", pair) for pair in order(files.items())])
+        for order in (list, reversed)
+    ]
+    assert "counts as this one attempt" in text_of(replies[1])
+    attempt = ada.hand_in(zipped(files), "work.zip")
+    assert all("3 of 3 points" in ada.read(page) for page in (replies[0].url, attempt))
+
+
+def test_german_pages_have_german_dates_numbers_and_errors(moodle):
+    link = moodle.add_link("late")
+    ada = Visitor(moodle, link, "ada", locale="de")
+    tutor = Visitor(moodle, link, "tutor", roles=[INSTRUCTOR], locale="de")
+    assert ada.launch().ok and tutor.launch().ok
+    attempt = ada.hand_in(WORTH[1])
+    tutor.post(attempt + "override", exercise="error_slope", score="0,125")
+    assert "0,125 von 1 Punkt bewertet" in ada.read(attempt) and "0,125 / 1" in ada.read(attempt)
+    assert 'value="0,125"' in tutor.get(attempt).text and "richtet sich an Ada" in tutor.read(attempt)
+    for text in (ada.read(), ada.read(attempt), tutor.read(), tutor.read(tutor.page_of("Ada"))):
+        assert re.search(r"\d\d\.\d\d\.\d{4}, \d\d:\d\d", text) and not re.search(r"\d{4}-\d\d-", text)
+    for reply in (ada.get("nowhere"), ada.get("upload"), ada.session.post(ada.home + "upload")):
+        assert "Das hat nicht geklappt" in text_of(reply)
 
 
 def test_a_file_from_windows_is_graded_like_any_other(activity):

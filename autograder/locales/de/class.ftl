@@ -6,7 +6,10 @@ class-submissions = Abgaben
 class-mean = Mittelwert
 class-median = Median
 class-of = von { $max }
-class-more = und { $count } weitere
+class-more = und { $count ->
+        [one] eine weitere Person
+       *[other] { $count } weitere
+    }
 
 class-open = Von Hand zu prüfen
 class-open-none = Es ist nichts von Hand zu prüfen.
@@ -59,6 +62,9 @@ class-late = { $days ->
        *[other] { $days } Tage zu spät
     }
 class-time-unknown = Zeitpunkt unbekannt
+class-ungraded-missing = nichts abgegeben
+class-ungraded-queued = wird bewertet
+class-as-read = Die Erklärungen sind so zitiert, wie die Studierenden sie lesen.
 class-by-tutor = von Hand bewertet
 class-alike = Ähnliche Abgaben
 class-alike-note = Diese Paare teilen, was in diesem Kurs selten ist, das auffälligste zuerst. Das kann Zufall oder erlaubte Zusammenarbeit sein: Es ist ein Hinweis zum Nachsehen und ändert keine Punkte.

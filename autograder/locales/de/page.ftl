@@ -1,8 +1,14 @@
 page-title = Rückmeldung
-page-of-points = von { $total } Punkten
+page-of-points = von { $total ->
+        [one] 1 Punkt
+       *[other] { $total } Punkten
+    }
 page-provisional = Vorläufig: Eine Person sieht sich die Abgabe noch an.
 page-overview = Aufgaben
-page-tally = { $passed } von { $count } Aufgaben richtig
+page-tally = { $passed } von { $count ->
+        [one] 1 Aufgabe
+       *[other] { $count } Aufgaben
+    } richtig
 page-your-answer = Ihre Antwort
 page-tried = Geprüft
 page-call = Aufruf

@@ -59,6 +59,9 @@ class-late = { $days ->
        *[other] { $days } days late
     }
 class-time-unknown = time unknown
+class-ungraded-missing = nothing handed in
+class-ungraded-queued = being graded
+class-as-read = Each is quoted in the words that the students read.
 class-by-tutor = override
 class-alike = Submissions that are alike
 class-alike-note = These pairs share what is rare in this class, the most striking first. That can be chance, or teamwork that you allow: it is a lead to look into, and changes no score.

@@ -4,8 +4,28 @@ const on = (id, use) => {
   if (element) use(element);
 };
 
+const { poll: pollUrl, address, delivering } = document.querySelector("main").dataset;
+
+// A page that answers a form stands in the history under its own address, so that Back and reloading work.
+if (address) history.replaceState(null, "", address);
+
+// While a score is on its way, the parts that say so are renewed in place. What has been typed stays.
+async function renew(delay) {
+  try {
+    const reply = await fetch(location.pathname);
+    if (reply.status === 403) return;
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+    for (const part of document.querySelectorAll("[data-live]")) {
+      const next = fresh.getElementById(part.id);
+      if (next && next.textContent !== part.textContent) part.replaceChildren(...next.childNodes);
+    }
+    if (reply.ok && !fresh.querySelector("main").dataset.delivering) return;
+  } catch {}
+  setTimeout(renew, delay, Math.min(delay * 1.5, 30000));
+}
+if (delivering) setTimeout(renew, 700, 1000);
+
 // Show the result as soon as there is one. The service may be restarting, so a failure only means "not yet".
-const pollUrl = document.querySelector("main").dataset.poll;
 async function poll(delay) {
   try {
     const reply = await fetch(pollUrl);
@@ -20,7 +40,8 @@ async function poll(delay) {
 if (pollUrl) setTimeout(poll, 300, 400);
 
 document.querySelector("input[data-bytes]")?.addEventListener("change", ({ target }) => {
-  target.setCustomValidity(target.files[0]?.size > target.dataset.bytes ? target.dataset.tooLarge : "");
+  const bytes = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  target.setCustomValidity(bytes > target.dataset.bytes ? target.dataset.tooLarge : "");
   if (target.files.length) target.reportValidity();
 });
 

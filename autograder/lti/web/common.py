@@ -5,16 +5,16 @@ from typing import Any
 
 from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from autograder.lti.models import Attempt, Grading
-from autograder.lti.site import catalogue
+from autograder.lti.site import catalogue, site
 from autograder.lti.standing import decided
-from autograder.lti.web.pages import download, page, render
+from autograder.lti.web.pages import download, page, render, see_other
 from autograder.lti.web.visits import Visit, visited_by
 from autograder.results import Message, say
 
-_NOTICES = ("received", "same-file", "saved", "regrading", "resending")
+_NOTICES = ("received", "same-file", "saved", "regrading", "resending", "column")
 _ASSETS = {"lti.css": "text/css; charset=utf-8", "lti.js": "text/javascript; charset=utf-8"}
 
 
@@ -27,6 +27,19 @@ def notice_of(request: HttpRequest) -> Message | None:
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     return page(request, "message.html", title="lti-index-title", message=say("lti-index"))
+
+
+@require_POST
+@visited_by("anyone")
+def sign_out(request: HttpRequest, visit: Visit) -> HttpResponse:
+    response = see_other(f"{site().path}signed-out")
+    visit.end(request, response)
+    return response
+
+
+@require_safe
+def signed_out(request: HttpRequest) -> HttpResponse:
+    return page(request, "message.html", title="lti-signed-out-title", message=say("lti-signed-out"))
 
 
 @require_safe
@@ -83,4 +96,6 @@ def attempt_page(request: HttpRequest, visit: Visit, attempt: Attempt, **context
     result = decided(attempt.student, attempt) if Grading.objects.filter(attempt=attempt).exists() else None
     poll = f"{visit.home}attempts/{attempt.pk}/waiting" if attempt.queued else None
     context |= {"attempt": attempt, "student": attempt.student, "poll": poll}
+    if request.method == "POST":
+        context["address"] = f"{visit.home}attempts/{attempt.pk}/"
     return page(request, "attempt.html", result=result, **context)

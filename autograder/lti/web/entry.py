@@ -1,6 +1,7 @@
 """The endpoints that an LMS knows. Its posts come from another site, so a signed state, a signed ticket or an
 invitation stands in for the CSRF token."""
 
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -22,7 +23,7 @@ from autograder.lti.platforms import CLAIM, DEEP_LINKING, registration_of
 from autograder.lti.refusals import Refusal
 from autograder.lti.site import catalogue, site
 from autograder.lti.web.guard import content_policy
-from autograder.lti.web.pages import page, see_other
+from autograder.lti.web.pages import page, remember_language, see_other
 from autograder.lti.web.visits import Visit
 
 _HINTS = ("iss", "login_hint", "lti_message_hint", "client_id", "lti_deployment_id", "own_window")
@@ -77,6 +78,7 @@ def launch(request: HttpRequest) -> HttpResponse:
         raise Refusal(400, "lti-bad-request")
     response = (_offer_choice if kind == "LtiDeepLinkingRequest" else _enter)(request, platform, claims)
     response.delete_cookie(begun.cookie, path=f"{site().path}lti/")
+    remember_language(response, request.language)
     return response
 
 
@@ -99,14 +101,23 @@ def _offer_choice(request: HttpRequest, platform: Platform, claims: dict[str, An
         return_url = lms_url(settings.get("deep_link_return_url"), site().url)
     except UsageError as error:
         raise Refusal(400, "lti-launch-refused", reason=str(error)) from None
-    fields = [
-        platform.pk,
-        claims[CLAIM + "deployment_id"],
-        return_url,
-        settings.get("data"),
-        request.language,
-    ]
-    return page(request, "choose.html", catalogue=catalogue(), ticket=signing.dumps(fields, salt="choice"))
+    product = enrolment.section(claims, CLAIM + "tool_platform").get("product_family_code")
+    deployment = claims[CLAIM + "deployment_id"]
+    fields = [platform.pk, deployment, return_url, settings.get("data"), request.language, product]
+    return page(
+        request,
+        "choose.html",
+        catalogue=catalogue(),
+        ticket=signing.dumps(fields, salt="choice"),
+        column_maximum=partial(_column_maximum, product),
+    )
+
+
+def _column_maximum(product: object, points: float) -> float:
+    """Moodle's form for an activity takes only whole numbers up to 100. It rescales each score to that."""
+    if product != "moodle":
+        return points
+    return int(points) if points == int(points) and points <= 100 else 100
 
 
 @csrf_exempt
@@ -116,7 +127,7 @@ def choose(request: HttpRequest) -> HttpResponse:
         fields = signing.loads(request.POST.get("ticket", ""), salt="choice", max_age=_CHOOSING_SECONDS)
     except signing.BadSignature:
         raise Refusal(403, "lti-form-expired") from None
-    platform_id, deployment, return_url, data, request.language = fields
+    platform_id, deployment, return_url, data, request.language, product = fields
     name = request.POST.get("assignment", "")
     if (served := catalogue().assignments.get(name)) is None:
         raise Refusal(404, "lti-no-assignment")
@@ -125,9 +136,8 @@ def choose(request: HttpRequest) -> HttpResponse:
         DeepLinkResource().set_url(site().launch_url).set_title(title).set_custom_params({"assignment": name})
     )
     if served.max_score:
-        link.set_lineitem(
-            LineItem().set_score_maximum(served.max_score).set_label(title).set_resource_id(name)
-        )
+        maximum = _column_maximum(product, served.max_score)
+        link.set_lineitem(LineItem().set_score_maximum(maximum).set_label(title).set_resource_id(name))
     answer = DeepLink(registration_of(Platform.objects.get(pk=platform_id)), deployment, {"data": data})
     claims = {name: value for name, value in answer.get_message_jwt([link]).items() if value is not None}
     return _posting_to_the_lms(request, "chosen.html", return_url=return_url, token=answer.encode_jwt(claims))

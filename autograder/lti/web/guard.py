@@ -28,6 +28,9 @@ class SafetyMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self._respond(request)
+        if response.status_code == 405:  # as when the address of a form is opened
+            allowed, response = response["Allow"], refusal_page(request, Refusal(405, "lti-not-found"))
+            response["Allow"] = allowed
         response.setdefault("Content-Security-Policy", content_policy(request))
         response.setdefault("Cache-Control", "no-store")
         response["X-Content-Type-Options"] = "nosniff"

@@ -10,20 +10,22 @@ from django.views.decorators.http import require_POST
 from autograder.lti.models import Delivery, Student
 from autograder.lti.refusals import Refusal
 from autograder.lti.site import catalogue
-from autograder.lti.uploads import hand_in, terms_for
+from autograder.lti.uploads import as_one_file, hand_in, terms_for
 from autograder.lti.web.pages import page, see_other
 from autograder.lti.web.visits import Visit, visited_by
 
 
 def overview(visit: Visit, student: Student) -> dict[str, Any]:
     """What a student sees of themselves, and an instructor of them."""
-    attempts = list(student.attempts.reverse())
+    attempts, delivery = list(student.attempts.reverse()), Delivery.objects.filter(student=student).first()
     return {
         "student": student,
         "attempts": attempts,
         "terms": terms_for(student, timezone.now()),
         "counts": catalogue().config.settings_for(visit.activity.assignment).counts,
-        "delivery": Delivery.objects.filter(student=student).first(),
+        "delivery": delivery,
+        "is_delivering": bool(delivery and delivery.state == Delivery.State.PENDING),
+        "max_score": student.counted.max_score if student.counted else visit.served.max_score,
         "poll": f"{visit.home}waiting"
         if not visit.is_instructor and any(a.queued for a in attempts)
         else None,
@@ -44,13 +46,9 @@ def home(request: HttpRequest, visit: Visit, **context: Any) -> HttpResponse:
 @require_POST
 @visited_by("student")
 def upload(request: HttpRequest, visit: Visit) -> HttpResponse:
-    files = request.FILES.getlist("file")
+    files = [(file.name, file.read()) for file in request.FILES.getlist("file")]
     try:
-        if len(files) != 1:
-            raise Refusal(400, "lti-one-file")
-        attempt, is_new = hand_in(
-            get_object_or_404(visit.students), files[0].name, files[0].read(), timezone.now()
-        )
+        attempt, is_new = hand_in(get_object_or_404(visit.students), *as_one_file(files), timezone.now())
     except Refusal as refusal:
         response = home(request, visit, status=refusal.status, notice=refusal.message, poll=None)
         if refusal.status == 429:

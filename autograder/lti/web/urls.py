@@ -33,6 +33,8 @@ _activity = [
     path("sheet/<name>", common.sheet),
     path("upload", student.upload, name="upload"),
     path("waiting", common.waiting),
+    path("sign-out", common.sign_out),
+    path("column", decisions.column),
     path("report", instructor.report),
     path("grades.csv", instructor.export),
     path("regrade", decisions.regrade),
@@ -43,6 +45,7 @@ _activity = [
 _all = [
     path("", common.index),
     path("health", common.health),
+    path("signed-out", common.signed_out),
     path("static/<name>", common.asset),
     path("lti/jwks", entry.jwks),
     path("lti/login", entry.login),

@@ -1,5 +1,9 @@
-"""Who is asking. A launch leaves a signed cookie that is good for one activity, so that tabs do not mix."""
+"""Who is asking. A launch leaves a signed cookie that is good for one activity, so that tabs do not mix.
 
+A second cookie names the person who launched last from that LMS. Only their visits hold, and signing out ends all.
+"""
+
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -21,7 +25,7 @@ from autograder.lti.web.pages import see_other
 from autograder.results import Language
 
 VISIT_SECONDS = 12 * 3600
-_COOKIE = "visit"
+_COOKIE, _PERSON_COOKIE = "visit", "person-"
 
 View = Callable[..., HttpResponse]
 
@@ -37,6 +41,11 @@ class Visit:
     @property
     def home(self) -> str:
         return f"{site().path}activities/{self.activity.pk}/"
+
+    @property
+    def person(self) -> str:
+        """The user's id, in a form that fits a cookie."""
+        return hashlib.sha256(ascii(self.user_id).encode()).hexdigest()[:32]
 
     @property
     def served(self) -> ServedAssignment:
@@ -59,13 +68,21 @@ class Visit:
         return get_object_or_404(self.attempts.select_related("student"), pk=attempt_id)
 
     def clock(self, moment: datetime) -> str:
-        return catalogue().clock(self.activity.assignment, moment)
+        return catalogue().clock(self.activity.assignment, moment, self.language)
 
     def begin(self) -> HttpResponse:
         fields = [self.user_id, self.is_instructor, self.language, self.frames]
         response = see_other(self.home)
         response.set_cookie(_COOKIE, signing.dumps(fields, salt=_salt(self.activity)), path=self.home)
+        response.set_cookie(f"{_PERSON_COOKIE}{self.activity.platform_id}", self.person, path=site().path)
         return response
+
+    def end(self, request: HttpRequest, response: HttpResponse) -> None:
+        """Signs this browser out of every activity."""
+        response.delete_cookie(_COOKIE, path=self.home)
+        for name in request.COOKIES:
+            if name.removeprefix(_PERSON_COOKIE).isdecimal():
+                response.delete_cookie(name, path=site().path)
 
 
 def _salt(activity: Activity) -> str:
@@ -115,6 +132,10 @@ def _visit(request: HttpRequest, activity_id: int) -> Visit:
         raise Refusal(403, "lti-launch-again") from None
     visit = Visit(activity, *fields)
     request.language = visit.language
+    if request.COOKIES.get(f"{_PERSON_COOKIE}{activity.platform_id}") != visit.person:
+        raise Refusal(403, "lti-launch-again")
+    if request.POST.get("person", visit.person) != visit.person:
+        raise Refusal(403, "lti-other-person")
     if activity.assignment not in catalogue().assignments:
         raise Refusal(404, "lti-no-assignment")
     request.visit = visit

@@ -84,7 +84,8 @@ def test_the_feedback_shows_each_decision(language, cost):
     final = localise(decided, language)
     page = feedback_page(final)
     assert "<b>$x$ **nice**" in final.exercises[1].feedback
-    for text in ("&lt;b&gt;$x$ **nice**", "2027-01-16 12:00 CET", "2027-01-16 13:00 CET", cost):
+    time = {"en": "2027-01-16 {} CET", "de": "16.01.2027, {} MEZ"}[language]
+    for text in ("&lt;b&gt;$x$ **nice**", time.format("12:00"), time.format("13:00"), cost):
         assert text in page
 
 

@@ -34,6 +34,9 @@ class CellEvidence:
 class CellSpec(Spec):
     notebook: str
     grade_id: str
+    assertions: int = 0
+    judged: int = 0
+    """How many of those have a form that the judge decides."""
 
     @property
     def expects(self) -> str:

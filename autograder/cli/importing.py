@@ -65,7 +65,7 @@ def import_(folder: Path, name: str | None, force: bool, course_folder: Path | N
     course = Course.find(root)
     click.echo(f"Imported {folder} as {target}\n")
     remarks += _show_contents(course, name)
-    listed = course.config.libraries
+    listed = course.config.libraries_for(name)
     click.echo(f"\nLibraries: {', '.join(needed) or 'none'}")
     if unlisted := [library for library in needed if library not in listed]:
         click.echo(f"  Add these to `libraries` in {CONFIG_NAME}: {', '.join(unlisted)}")
@@ -94,8 +94,8 @@ def _show_contents(course: "Course", name: str) -> list[str]:
         click.echo(
             f"  Released with them: {', '.join(files[:6])}" + f" and {len(files) - 6} more" * (len(files) > 6)
         )
-    counts = [check.spec.model_dump() for check in checks.exercises]
-    judged, assertions = (sum(own.get(key, 0) for own in counts) for key in ("judged", "assertions"))
+    specs = [spec for notebook in assignment.notebooks for _, spec in checks.cells_of(notebook.file)]
+    judged, assertions = sum(spec.judged for spec in specs), sum(spec.assertions for spec in specs)
     if assertions:
         click.echo(
             f"  The judge decides {judged} of {assertions} assertions. Any others run in the sandbox alone."

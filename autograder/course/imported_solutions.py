@@ -56,7 +56,7 @@ def failing_solutions(course: Course, name: str) -> list[tuple[str, str]]:
     assignment, config = course.assignment(name), course.config
     if not assignment.notebooks:
         return []
-    libraries = [library for library in config.libraries if find_spec(library.partition(".")[0])]
+    libraries = [library for library in config.libraries_for(name) if find_spec(library.partition(".")[0])]
     checks, trusted = assignment.freeze(config, config.secret_seed), bool(sandbox_problem())
     with open_launcher(libraries, config.limits, protect=[course.root], trusted=trusted) as launcher:
         return list(failures(assignment, grade_solutions(assignment, checks, launcher)))

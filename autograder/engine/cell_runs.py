@@ -53,10 +53,16 @@ class CellRunner:
             while len(seen) < len(cells):
                 self._run_until_one_ends_the_process(list(cells.items()), seen)
         except OvertimeError:
-            pass
-        finally:
             self._end()
         return seen
+
+    def ask(self, cell: CellRequest, seconds: float) -> Observation | None:
+        """One more cell in the process of the last run, if that is still there."""
+        try:
+            return self._observe(self._child, None, cell, seconds) if self._child else None
+        except (StudentStopError, OvertimeError):
+            self._end()
+            return None
 
     def _run_until_one_ends_the_process(
         self, cells: Sequence[tuple[int, CellRequest]], seen: dict[int, Observation]
@@ -66,16 +72,18 @@ class CellRunner:
             if at in self.stopped:
                 continue
             try:
-                observation = self._observe(child, at, cell)
+                observation = self._observe(child, at, cell, self._seconds)
             except StudentStopError as error:
                 self.stopped[at] = error.stop
                 seen.setdefault(at, Observation(stop=error.stop))
+                self._end()
                 return
             seen.setdefault(at, observation)
             if stop := observation.stop:
                 self.stopped[at] = stop
                 # What has filled the memory would cost every later cell too.
                 if stop.reason not in ("time", "output"):
+                    self._end()
                     return
 
     def _start(self) -> Child:
@@ -93,11 +101,11 @@ class CellRunner:
         child.deadline = self._deadline.started()
         return child
 
-    def _observe(self, child: Child, at: int, cell: CellRequest) -> Observation:
-        seconds = self._seconds / enforced_seconds(1)  # nbgrader's limit, on the clock, has no margin either
+    def _observe(self, child: Child, at: int | None, cell: CellRequest, seconds: float) -> Observation:
+        stated = seconds / enforced_seconds(1)  # nbgrader's limit, on the clock, has no margin either
         with students_fault():
-            child.send(wire.dumps(vars(cell) | {"seconds": seconds}))
-            reply = wire.loads(child.receive(self._seconds + self._launcher.grace_seconds))
+            child.send(wire.dumps(vars(cell) | {"seconds": stated}))
+            reply = wire.loads(child.receive(seconds + self._launcher.grace_seconds))
             if read_file_doubts(reply) and self.first_unread is None:
                 self.first_unread = at
             return read_observation(reply)

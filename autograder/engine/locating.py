@@ -56,13 +56,13 @@ class _Place(Excerpt):
     slip: Words
 
 
-class _Listing(Data):
+class Listing(Data):
     places: list[_Place] = Field(max_length=_MOST_EDITS)
     repair: Words
     following: list[str]
 
 
-_Repair = tuple[Path, _Listing]
+_Repair = tuple[Path, Listing]
 
 
 class _Tried(Data):
@@ -136,7 +136,7 @@ class _Search:
         for path, listing in repairs:
             places = [place for place in listing.places if has_message(f"fault-{place.slip}")]
             if len(places) == len(path) and all(self._try([path], at, _MOST_LINES) == [1] for at in hidden):
-                return _located(self.result, places, listing.repair)
+                return located(self.result, places, listing.repair)
         return self.result
 
     def _from(self, path: Path, start: dict[int, float], allowance: float) -> list[Path]:
@@ -212,8 +212,8 @@ class _Search:
             self._lines[case] = max(_LEAST_LINES, 5 * outcomes[0][1] * (outcomes[0][1] < lines))
         return [shares.get(number, 0.0) for number, _ in outcomes]
 
-    def _listing(self, path: Path) -> _Listing:
-        return _Listing.model_validate(
+    def _listing(self, path: Path) -> Listing:
+        return Listing.model_validate(
             self._ask(self._public[0], paths=[list(path)], most_lines=0, listing=True)
         )
 
@@ -232,7 +232,7 @@ class _Search:
         return seen.value
 
 
-def _located(result: ExerciseResult, places: list[_Place], repair: str) -> ExerciseResult:
+def located(result: ExerciseResult, places: list[_Place], repair: str) -> ExerciseResult:
     """The places go after the cause, if one is named, and before the case that shows it."""
     shown: list[Detail] = []
     by_line = {(place.file, place.cell or 0, place.line): place for place in reversed(places)}
@@ -242,7 +242,8 @@ def _located(result: ExerciseResult, places: list[_Place], repair: str) -> Exerc
             Excerpt(**place.model_dump(exclude={"slip"})),
         ]
     is_lead_in = (
-        getattr(own, "key", "") in ("code-differs", "code-raises") or own.kind in ("example", "groups")
+        getattr(own, "key", "") in ("code-differs", "code-raises", "notebook-fails", "notebook-raises")
+        or own.kind in ("example", "groups")
         for own in result.details
     )
     at = next((at for at, is_here in enumerate(is_lead_in) if is_here), len(result.details))

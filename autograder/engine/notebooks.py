@@ -16,6 +16,7 @@ from autograder.checks.cells import CellEvidence, CellSpec, Shown
 from autograder.checks.observations import NOT_RUN, Observation
 from autograder.checks.protocol import Context, Score
 from autograder.engine.assessing import OUR_FAULT, exercise_result
+from autograder.engine.cell_faults import Suspect, with_faults
 from autograder.engine.cell_runs import CellRequest, CellRunner
 from autograder.engine.checks import Checks, ExerciseCheck, probe_of
 from autograder.engine.explaining import explained
@@ -113,14 +114,42 @@ class _Assessment:
                 for name, at in running.items()
                 if at >= first_hidden and scores[name].status not in ("passed", "missing", "limit")
             ]
+            suspects = self._suspects(exercises, scores)
+            if suspects and any(at >= first_hidden for at in seen):
+                untold += [places[name] for suspect in suspects for name in suspect.failing]
             self.public = self.runner.run(self._requests(max(untold, default=-1), with_hidden=False))
             self.public |= {at: own for at, own in seen.items() if at < first_hidden}
             judgements = {name: explained(name, score) for name, score in scores.items()}
         results = [exercise_result(check, judgements[check.id]) for check, _ in exercises]
+        plain = {name for name, own in judgements.items() if own.mistake not in ("overruled", "syntax_error")}
+        suspects = [suspect for suspect in suspects if plain.issuperset(suspect.failing)]
+        try:
+            results = with_faults(results, suspects, self.runner, self.checks.limits.fault_search)
+        except Exception:
+            log.exception("The search for a fault failed")
         return [
             result if spec.is_manual else result.model_copy(update={"answer": self._work(spec)[:3000]})
             for result, (_, spec) in zip(results, exercises, strict=True)
         ]
+
+    def _suspects(
+        self, exercises: list[tuple[ExerciseCheck, CellSpec]], scores: dict[str, Score]
+    ) -> list[Suspect]:
+        """Where a search for the faulty line can tell something. Too many edits satisfy a single assertion."""
+        groups: dict[tuple[str, ...], list[CellSpec]] = {}
+        for _, spec in self.checks.cells_of(self.outline.file) if self.checks.limits.fault_search else ():
+            if not spec.is_manual:
+                groups.setdefault(tuple(self._answer_ids(spec)), []).append(spec)
+        suspects = []
+        for answers, specs in groups.items():
+            statuses = {check.id: scores[check.id].status for check, spec in exercises if spec in specs}
+            failing = [name for name, status in statuses.items() if status != "passed"]
+            is_plain = set(statuses.values()) <= {"passed", "failed", "error"}
+            if failing and is_plain and sum(spec.assertions for spec in specs) > 1:
+                ids = {spec.grade_id for spec in specs}
+                work = [cell for name in answers for cell in self.notebook.work_at(name)]
+                suspects.append(Suspect(work, [c for c in self.outline.cells if c.grade_id in ids], failing))
+        return [suspect for suspect in suspects if suspect.functions]
 
     def _requests(self, last: int, with_hidden: bool) -> dict[int, CellRequest]:
         specs = {spec.grade_id: spec for _, spec in self.checks.cells_of(self.outline.file)}
@@ -174,7 +203,7 @@ class _Assessment:
             (cells[before].number, observation)
             for before, observation in sorted(self.public.items())
             if before < at and not observation.finished
-            if not (cells[before].original and getattr(cells[before].original, "role", "") == "test")
+            if getattr(cells[before].original, "role", "") != "test"
             if cells[before] in own or (missed and missed in cells[before].text)
         ]
         return Shown(seen, earlier)

@@ -43,7 +43,7 @@ def contents(notebook: SourceNotebook, checks: Checks) -> str:
         *some(roles.count("task"), "task"),
     ]
     points = sum(check.points for check, _ in checks.cells_of(notebook.file))
-    return f"{', '.join(parts)}: {points:g} points" if parts else "nothing to grade"
+    return f"{', '.join(parts)}: {points:g} point{'s' * (points != 1)}" if parts else "nothing to grade"
 
 
 def differences(notebook: SourceNotebook) -> Iterator[str]:

@@ -48,6 +48,15 @@ def test_a_failing_comparison_shows_both_values_and_a_cause(imported):
     assert "-3" in example.actual
 
 
+def test_the_faulty_line_is_one_whose_edit_passes_the_hidden_tests_too(imported):
+    slip = "def centre(values):\n    values = np.array(values)\n    return values + np.mean(values)"
+    result = imported.grade(imported.basics(centre=slip))["centre-test"]
+    assert (result.fault.cell, result.fault.line) == (3, 3)
+    assert "Look at line 3" in result.feedback
+    twice = slip.replace("np.array(values)", "np.array(values).clip(0, 100)")
+    assert imported.grade(imported.basics(centre=twice))["centre-test"].fault is None
+
+
 def test_hidden_tests_cost_points_and_never_reach_the_feedback(imported):
     spy = """seen = []
 def centre(values):

@@ -34,8 +34,13 @@ def explain(evidence: CellEvidence, context: Context) -> Explanation:
         printed = [say("notebook-printed"), Quotation(text=text)]
     if refuted := report.refuted():
         return Explanation([say("notebook-overruled", "bad"), *_values(refuted), *earlier], "overruled")
-    if seen is None or seen.failure is None:
-        is_in_the_open = report.complaint or seen is evidence.seen or report.number is not None
+    if seen is None or seen.stop:
+        return Explanation([say("answer-unexplained"), *earlier], cause)
+    if seen.failure is None:
+        scored = read_report(evidence.seen) or Report()
+        is_in_the_open = report.complaint or not (
+            evidence.seen.failure or scored.complaint or scored.refuted()
+        )
         return Explanation([*([] if is_in_the_open else [_hidden(evidence)]), *printed, *earlier], cause)
     failure = seen.failure
     if not is_failed_check(failure):

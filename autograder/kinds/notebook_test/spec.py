@@ -15,9 +15,6 @@ class NotebookTestSpec(CellSpec):
     """What the instructor's names for comparing functions stand for."""
     lacks_hidden: bool = False
     """This is a release, and the cell has hidden tests as well."""
-    assertions: int = 0
-    judged: int = 0
-    """How many of those have a form that the judge decides."""
 
     @property
     def probe_options(self) -> dict[str, Any]:

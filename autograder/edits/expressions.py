@@ -38,6 +38,7 @@ _ALSO_ALIKE = [
         "reshape transpose permute",
     ),
     *("train eval", "count index", "cat stack", "round floor", "sort sorted", "empty zeros", "len sum"),
+    *("MaxPool2d AvgPool2d", "max_pool2d avg_pool2d", "Dropout Dropout2d", "rand randn", "uniform normal"),
 ]
 
 
@@ -64,7 +65,16 @@ def expression_edits(function: Function, scope: Scope) -> Iterator[Edit]:
             ]
         place = node if hasattr(node, "lineno") else getattr(node, "iter", parent)
         for slip, rank, make in proposals:
-            yield Edit(slip, rank, getattr(place, "test", place), partial(_slots, owner, key, make))
+            yield Edit(slip, rank, _narrowed(place, make), partial(_slots, owner, key, make))
+
+
+def _narrowed(place: Any, make: Callable[[], Any]) -> Any:
+    """Of a call over several lines, the one argument that the edit takes out."""
+    if isinstance(place, ast.Call) and place.lineno != place.end_lineno:
+        left = {id(node) for node in ast.walk(make())}
+        gone = [own for own in (*place.args, *place.keywords) if id(own) not in left]
+        return gone[0] if len(gone) == 1 else place
+    return getattr(place, "test", place)
 
 
 def _slots(owner: Any, key: Any, make: Callable[[], Any]) -> list[tuple[Any, Any, Any]]:
@@ -154,7 +164,8 @@ def _other_calls(call: ast.Call, scope: Scope) -> Iterator[Proposal]:
         renamed = with_fields(function, **{"attr" if isinstance(function, ast.Attribute) else "id": other})
         yield "function", 2, partial(with_fields, call, func=renamed)
     is_for_numbers = isinstance(function, ast.Name) or ast.unparse(function).startswith("math.")
-    if (library := scope.library("np", "torch")) and is_for_numbers and name not in scope.outer:
+    library = scope.library("np", "torch")
+    if library and is_for_numbers and name not in scope.outer:
         for other in (name, *alike[:1]):
             yield "function", 1, partial(with_fields, call, func=filled(f"{library}.{other}"))
     given = {keyword.arg for keyword in call.keywords}
@@ -166,8 +177,9 @@ def _other_calls(call: ast.Call, scope: Scope) -> Iterator[Proposal]:
         for added in filter(None, [*axes, *(axis | keep for axis in [*axes, {}] for keep in kept)]):
             keywords = [ast.keyword(key, ast.Constant(value)) for key, value in added.items()]
             yield "axis", 1, partial(with_fields, call, keywords=[*call.keywords, *keywords])
+    if call.args:
+        yield "arguments", 2 + (len(call.args) == 1), partial(with_fields, call, args=call.args[:-1])
     if len(call.args) > 1:
-        yield "arguments", 2, partial(with_fields, call, args=call.args[:-1])
         yield from (("extra", 2, _just(argument)) for argument in call.args[:2])
     yield from (
         ("arguments", 4, partial(with_fields, call, args=[*call.args, filled(own)]))
@@ -244,7 +256,7 @@ def _wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Itera
     )
     yield from (("shape", 4 + late, text) for text in shapes)
     functions = (f"{library}.{name}(_)" for name in ("sqrt", "abs", "exp", "log"))
-    yield from (("missing", 4 + late, text) for text in ("1 - _", "_ ** 2", "1 / _", *functions))
+    yield from (("missing", 4 + late, text) for text in ("1 - _", "_ ** 2", "1 / _", "_ > 0", *functions))
     yield from (
         ("missing", 5 + late, f"_ {operator} {own}") for own in scope.variables[:8] for operator in "+-*/"
     )

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 Function = ast.FunctionDef | ast.Lambda
+NUMPY = "__import__('numpy')"
+"""Among the outer names, it stands for NumPy where the exercise is about arrays but the answer has not imported it."""
 _MOST_NAMES = 12
 
 
@@ -59,5 +61,6 @@ class Scope:
         )
 
     def library(self, *names: str) -> str | None:
-        """The first of these modules that the file has imported."""
-        return next((name for name in names if name in self.outer), None)
+        """The first of these modules that can be used, as an expression."""
+        known = (NUMPY if name == "np" and NUMPY in self.outer else name for name in names)
+        return next((name for name in known if name in self.outer), None)

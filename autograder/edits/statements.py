@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from functools import partial
+from itertools import permutations
 from typing import Any
 
 from autograder.edits.changes import with_fields
@@ -83,6 +84,9 @@ def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, 
             yield "assignment", 2, [ast.AugAssign(target, ast.Add(), value)]
             if isinstance(value, ast.Call):
                 yield "assignment", 1, [ast.Expr(value)]
+            for read in ast.walk(value) if isinstance(target, ast.Name) else ():
+                if isinstance(read, ast.Subscript) and isinstance(read.slice, ast.Constant):
+                    yield "assignment", 3, [statement, f"{ast.unparse(read)} = {ast.unparse(target)}"]
             if isinstance(target, ast.Name) and scope.has_self:
                 yield "assignment", 2, [statement, f"self.{target.id} = {target.id}"]
         case ast.Expr(ast.Call(func=ast.Name(id="print"), args=[value])):
@@ -114,6 +118,12 @@ def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, 
             yield "loop", 1, ["continue" if isinstance(statement, ast.Break) else "break"]
         case ast.If(test, body, orelse):
             yield "condition", 3, [*body]
+            # The best value so far, which is compared with and never updated.
+            sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
+            for best, new in permutations(sides, 2):
+                if isinstance(best, ast.Name):
+                    update = ast.Assign([stored(best, ast.Store())], new)
+                    yield "statement_missing", 2, [with_fields(statement, body=[*body, update])]
             if orelse:
                 yield "statement_extra", 2, [with_fields(statement, orelse=[])]
                 yield "condition", 3, [*orelse]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
 from pydantic import Field, ValidationError
 
 from autograder.checks.observations import Count, Observation, Words
@@ -95,7 +96,8 @@ def with_faults(checks: Checks, runner: Runner, results: Sequence[ExerciseResult
 
 def _unless_failing(action: Callable[..., Found], otherwise: Found, *args: object) -> Found:
     try:
-        return action(*args)
+        with np.errstate(all="ignore"):
+            return action(*args)
     except (_Abandoned, ValidationError):
         return otherwise
     except Exception:
@@ -120,6 +122,8 @@ class _Search:
         self._public = spec.simplest_first(
             [at for at, case in enumerate(spec.all_cases()) if not case.hidden]
         )
+        inputs = (own for at in self._public for own in spec.all_cases()[at].inputs())
+        self._is_numeric = any(isinstance(own, np.ndarray | float) for own in inputs)
 
     def repairs(self) -> list[_Repair]:
         """Edits that pass every public case, the likeliest first."""
@@ -223,6 +227,7 @@ class _Search:
         scope = {
             "right": [own.id for own in self.checks.exercises if own.id not in (check.id, *check.spec.uses)],
             "others": list(check.spec.uses),
+            "numeric": self._is_numeric,
             "given": [line.strip() for line in check.scaffold.split("\n") if "NotImplemented" not in line],
         }
         options |= {"probe": probe_of(check.spec), "options": own.options, "scope": scope}

@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.edits.edit import Edit, filled
 from autograder.edits.expressions import expression_edits
-from autograder.edits.scopes import Function, Scope
+from autograder.edits.scopes import NUMPY, Function, Scope
 from autograder.edits.statements import statement_edits
 from autograder.runner import failures
 from autograder.runner.answers import names_in
@@ -47,8 +47,8 @@ def _codes_in(code: CodeType) -> list[CodeType]:
 
 
 class Editable:
-    def __init__(self, sources: list[_Source], given: Sequence[str]) -> None:
-        self._sources, self._given = sources, set(given)
+    def __init__(self, sources: list[_Source], given: Sequence[str], numeric: bool) -> None:
+        self._sources, self._given, self._numeric = sources, set(given), numeric
         self.files = {source.file for source in sources}
         self._lists: dict[tuple[int, ...], list[tuple[_Source, Edit]]] = {}
 
@@ -68,7 +68,9 @@ class Editable:
             following = [] if len(path) > 2 else self._following(tuple(path))
         return {
             "places": places,
-            "repair": "\n".join(f"{line[0]} {line[2:].strip()}" for line in changed)[:1000],
+            "repair": "\n".join(f"{line[0]} {line[2:].strip()}" for line in changed).replace(NUMPY, "np")[
+                :1000
+            ],
             "following": [
                 f"{edit.slip} {edit.rank + 3 * source.is_other_answer} {edit.place.lineno}"
                 for source, edit in following
@@ -92,15 +94,16 @@ class Editable:
             self._lists[path] = [
                 (source, edit)
                 for source in self._sources
-                for edit in _edits_of(source)
+                for edit in _edits_of(source, self._numeric)
                 if edit.slip in ("statement_missing", "return")
                 or _line(source.file, edit.place.lineno).strip() not in self._given
             ]
         return self._lists[path]
 
 
-def _edits_of(source: _Source) -> Iterator[Edit]:
-    scope = Scope.of(source.node, {name for name in source.function.__globals__ if not name.startswith("_")})
+def _edits_of(source: _Source, numeric: bool) -> Iterator[Edit]:
+    outer = {name for name in source.function.__globals__ if not name.startswith("_")}
+    scope = Scope.of(source.node, outer | {NUMPY} if numeric and not outer & {"np", "torch"} else outer)
     yield from expression_edits(source.node, scope)
     if isinstance(source.node, ast.FunctionDef):
         yield from statement_edits(source.node, scope)
@@ -133,7 +136,12 @@ _last: tuple[Any, Editable] | None = None
 
 
 def editable(
-    answer: Any, namespace: dict[str, Any], right: list[str], others: list[str], given: list[str]
+    answer: Any,
+    namespace: dict[str, Any],
+    right: list[str],
+    others: list[str],
+    given: list[str],
+    numeric: bool,
 ) -> Editable:
     """`right` names answers that are not to be edited, `others` further ones that are, and `given` the stub's lines."""
     global _last
@@ -145,7 +153,7 @@ def editable(
     if _last is None or _last[0] != key:
         found = ((function, _node_of(function.__code__)) for function in (own + further)[:_MOST_FUNCTIONS])
         sources = [_Source(f, node, f.__code__.co_filename, f in further) for f, node in found if node]
-        _last = key, Editable(sources, given)
+        _last = key, Editable(sources, given, numeric)
     return _last[1]
 
 

@@ -139,7 +139,12 @@ class FunctionSpec(CodeSpec):
     def simplest_first(self, indices: list[int]) -> list[int]:
         from autograder.kinds.function.trials import complexity
 
-        return sorted(indices, key=lambda at: complexity(self, self.cases[at].group, self.cases[at].args))
+        def rank(case: FunctionCase) -> tuple[bool, bool, int]:
+            """A single float cannot show that an edit has come closer."""
+            is_edge, size, _ = complexity(self, case.group, case.args)
+            return is_edge, isinstance(case.steps[0].expected, float), size
+
+        return sorted(indices, key=lambda at: rank(self.cases[at]))
 
     def wrong_type(self, name: str, type_name: str) -> Message:
         if self.is_class:

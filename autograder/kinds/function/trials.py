@@ -160,4 +160,14 @@ def progress(trial: Trial) -> float:
         0.8 if own.aspect == "value" else 1
         for own in differences(trial.value, trial.case.expected, trial.case.tolerance)
     ]
-    return 0.9 - 0.8 * min(sum(wrong) / max(parts, 1), 1)
+    return (
+        0.9 - 0.8 * min(sum(wrong) / max(parts, 1), 1) + 0.05 * _is_in_line(trial.value, trial.case.expected)
+    )
+
+
+def _is_in_line(actual: Any, expected: Any) -> bool:
+    """Whether only a factor and an offset are wrong, as when one of two slips has been mended."""
+    given, wanted = (np.concatenate([[], *map(np.ravel, numbers_in(own))]) for own in (actual, expected))
+    if len(given) != len(wanted) or len(np.unique(wanted)) < 3 or not np.ptp(given) > 0:
+        return False
+    return bool(abs(np.corrcoef(given, wanted)[0, 1]) > 1 - 1e-9)

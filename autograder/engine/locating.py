@@ -182,8 +182,9 @@ class _Search:
         raised = {str(frame.line) for own in self.result.details for frame in getattr(own, "frames", ())}
 
         def rank(entry: tuple[int, str]) -> tuple[float, int]:
+            """Of two lines the later comes first: an edit further up may only make up for its fault."""
             slip, own, line = entry[1].split()
-            return int(own) - 2.5 * (slip in likely) - 0.5 * (line in raised), entry[0]
+            return int(own) - 2.5 * (slip in likely) - 0.5 * (line in raised), -int(line)
 
         try:
             order = [

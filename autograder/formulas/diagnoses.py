@@ -30,7 +30,29 @@ def diagnose(written: Node, search: Search, agrees: Agrees) -> Cause | None:
         or (_one_case_only(written, search, agrees) if arrays else None)
         or search.first(_inner_derivatives(written, vocabulary))
         or search.first(anywhere(written, _of_a_term))
+        or search.first(_slips(written))
     )
+
+
+def _slips(whole: Node) -> Iterator[Edit]:
+    """Edits of no known cause, which only show the part to look at. The smallest part comes first."""
+    names = [tree.variable(name) for name in sorted(whole.free)]
+    for part in sorted(whole.parts[1:], key=lambda own: own.size):
+        if not part.args or part.op not in ("add", "mul", "div", "pow", "call", "neg"):
+            continue
+        others = [*part.args, tree.div(tree.ONE, part), tree.power(part, tree.number(2))]
+        others += [part.with_args(part.args[::-1]), tree.add(*part.args), tree.mul(*part.args)] * (
+            len(part.args) == 2
+        )
+        for at, arg in enumerate(part.args):
+            changed = [
+                tree.add(arg, tree.ONE),
+                tree.add(arg, tree.neg(tree.ONE)),
+                tree.mul(tree.number(2), arg),
+            ]
+            for new in (*changed, tree.ONE, *names) if not arg.args else ():
+                others.append(part.with_args((*part.args[:at], new, *part.args[at + 1 :])))
+        yield from ((_cause("", "slip", part), tree.replace(whole, {part: other})) for other in others)
 
 
 def _cause(mistake: str, key: str, part: Node) -> Cause:

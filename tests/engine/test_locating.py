@@ -73,14 +73,19 @@ def test_a_fault_in_a_helper_is_given_by_its_cell(grade_files):
 
 
 def test_two_slips_are_found_where_neither_edit_passes_a_case(grade_files):
-    source = "import numpy as np\ndef logistic_curve(x, M, k, mu):\n    e = np.exp(k * (x - mu))\n    return 1 / (1 + e)"
-    (result,) = grade_files({"answers.py": source}, ["logistic_curve"]).exercises
-    assert 4 in [number for number, _ in marks(result)]
+    source = "import numpy as np\ndef probability(o):\n    top = -o\n    return top / (1 - o)"
+    (result,) = grade_files({"answers.py": source}, ["probability"]).exercises
+    assert [number for number, _ in marks(result)] == [3, 4]
 
 
 def test_an_answer_on_arrays_need_not_import_numpy(grade_files):
     (result,) = grade_files({"a.py": "def odds(p):\n    return p * p / (1 - p) ** 2"}, ["odds"]).exercises
     assert result.fault.line == 2
+
+
+def test_the_wrong_part_of_a_formula_is_named(judge):
+    result = judge("sigma_neg", 'sigma_neg = "1/(2 + e^x)"')
+    assert "Look at 2 + e^x" in result.feedback
 
 
 def test_no_line_is_given_where_no_edit_passes(judge):

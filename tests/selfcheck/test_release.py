@@ -35,9 +35,9 @@ def test_a_release_does_not_depend_on_the_secret_seed(course):
 def test_a_release_holds_no_hidden_case_and_no_formula(checks):
     for released, full in zip(open_release(RELEASE).checks.exercises, checks.exercises, strict=True):
         if isinstance(released.spec, CodeSpec):
-            public = {wire.dumps(case.args) for case in released.spec.cases}
+            public = {wire.dumps(case.inputs()) for case in released.spec.cases}
             # A few, such as the ends of a range, are the same under every seed.
-            assert any(wire.dumps(case.args) not in public for case in full.spec.cases if case.hidden)
+            assert any(wire.dumps(case.inputs()) not in public for case in full.spec.cases if case.hidden)
             assert not any(case.hidden for case in released.spec.cases)
         elif released.spec.kind == "formula":
             assert full.spec.answer and released.spec.answer is None

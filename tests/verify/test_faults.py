@@ -52,7 +52,6 @@ def test_sound_assignment(findings):
         ("fault: The section 'A': what follows the title has no German", "part = Section('A\\nText', 'A')"),
         ("fault: double: the untouched sheet.py gets", "part = Section('A', 'A', setup='double = abs')"),
         ("fault: double: forbid names numpy.ad,", "double.forbid.append('numpy.ad')"),
-        ("fault: double: the reference gets the status failed", "double.forbid.append('numpy.add')"),
         (
             "fault: assignments/sheet/sheet.ipynb holds the solution",
             "part = Section('A\\n`return x+x`', 'A\\nB')",

@@ -50,7 +50,7 @@ def explain_misfit(spec: FormulaSpec, space: Space, vocabulary: Vocabulary, erro
     """For an answer whose own shapes or indices do not fit together."""
     cause = _edit(spec, space, vocabulary, error.written, False) if error.written else None
     details = [*error.messages(), *([cause.message] if cause else [])]
-    return Explanation(details, cause.mistake if cause else error.mistake, error.problem)
+    return Explanation(details, (cause and cause.mistake) or error.mistake, error.problem)
 
 
 def _agreement(spec: FormulaSpec, found: Findings) -> Message:
@@ -153,7 +153,7 @@ def _diagnosis(spec: FormulaSpec, found: Findings) -> tuple[str | None, list[Det
         and not is_close
         and (cause := _edit(spec, values.space, found.vocabulary, found.reading.written, floats))
     ):
-        return cause.mistake, [cause.message]
+        return cause.mistake or None, [cause.message]
     if spec.variables and not node.free:
         return None, [say("formula-constant", "hint")]
     if any(part.op in tree.NUMBERS and 100 % part.value.denominator for part in node.parts):

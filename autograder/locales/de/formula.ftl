@@ -160,3 +160,4 @@ formula-cause-inner = Eine innere Ableitung fehlt. Nach der Kettenregel kommt di
 formula-cause-one-sign = Ein einzelnes Vorzeichen ist falsch, und zwar in { $part }.
 formula-cause-term-factor = Der Summand { $part } weicht um einen konstanten Faktor ab.
 formula-cause-whole-array = Das ist der ganze Vektor oder die ganze Matrix, und als solche richtig. Gefragt ist aber ein einzelner Eintrag, mit Indizes.
+formula-cause-slip = Sehen Sie sich { $part } an: Eine kleine Änderung dort macht Ihre Formel richtig.

@@ -160,3 +160,4 @@ formula-cause-inner = An inner derivative is lost. By the chain rule, the deriva
 formula-cause-one-sign = A single sign is wrong, in { $part }.
 formula-cause-term-factor = The term { $part } is off by a constant factor.
 formula-cause-whole-array = This is the whole vector or matrix, and it is right. But the task asks for one entry of it, with indices.
+formula-cause-slip = Look at { $part }: a small change there makes your formula right.

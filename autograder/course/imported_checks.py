@@ -10,7 +10,7 @@ from autograder.course.imported import SourceCell, SourceNotebook
 from autograder.engine import ExerciseCheck
 from autograder.submissions.outline import Outline, OutlineCell, text_digest
 
-_HEADING = re.compile(r"^#{1,6} +(.+?)[ #]*$", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6} +(.+?)(?: *[(\[][\d.,]+ \w+\.?[)\]])?[ #]*$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
@@ -72,6 +72,6 @@ def _test_fields(notebook: SourceNotebook, with_hidden: bool) -> dict[str, dict[
 
 
 def _heading(notebook: SourceNotebook, cell: SourceCell) -> list[str]:
-    """The last one up to this cell, if there is any."""
+    """The last one up to this cell, if there is any, without a mention of its points."""
     texts = (own.released for own in notebook.cells[: cell.number] if own.stored["cell_type"] == "markdown")
     return [heading[:120] for text in texts for heading in _HEADING.findall(_FENCED.sub("", text))][-1:]

@@ -14,6 +14,7 @@ from autograder.course.libraries import optional_libraries
 from autograder.course.solutions import require_solutions_to_pass
 from autograder.engine import Checks, ExerciseCheck
 from autograder.engine.released import CHECKS_NAME, as_plain_data, dump_checks
+from autograder.errors import UsageError
 from autograder.files import write_atomically
 from autograder.values import wire
 from autograder.values.compare import matches
@@ -27,6 +28,8 @@ def release_files(course: Course, name: str) -> dict[str, bytes]:
         **{file: (assignment.folder / file).read_bytes() for file in assignment.data.released},
     }
     if assignment.notebooks:
+        if course.config.settings_for(name).self_contained:
+            raise UsageError(f"{name} was imported from nbgrader, and so cannot be self_contained.")
         return released_notebooks(assignment.notebooks, cells) | files
     script = sheet.script(cells)
     if course.config.settings_for(name).self_contained:

@@ -9,9 +9,11 @@ from autograder.checks.observations import Observation, Stop
 from autograder.engine.checks import Checks
 from autograder.engine.replies import read_file_doubts, read_observation
 from autograder.engine.session import START_SECONDS, StudentStopError, students_fault
+from autograder.results import Message, say
 from autograder.runner.guard import enforced_seconds
 from autograder.sandbox import Child, Launcher
 from autograder.sandbox.base import COPIES_OF_SHARED_FILES, Deadline, OvertimeError
+from autograder.submissions.gathering import MAX_DATA_MB
 from autograder.values import wire
 
 
@@ -37,8 +39,8 @@ class CellRunner:
         self._child: Child | None = None
         self.stopped: dict[int, Stop] = {}
         """By position, the cells that broke a limit or ended their process. None of them runs a second time."""
-        self.first_unread: int | None = None
-        """The position of the first cell to open a file of the student's that was too large to read."""
+        self.doubts: dict[int, Message] = {}
+        """By position, how a cell ran otherwise than on the student's computer."""
 
     def __enter__(self) -> Self:
         return self
@@ -106,9 +108,12 @@ class CellRunner:
         with students_fault():
             child.send(wire.dumps(vars(cell) | {"seconds": stated}))
             reply = wire.loads(child.receive(seconds + self._launcher.grace_seconds))
-            if read_file_doubts(reply) and self.first_unread is None:
-                self.first_unread = at
-            return read_observation(reply)
+            observation = read_observation(reply)
+        if at is not None and read_file_doubts(reply):
+            self.doubts[at] = say("data-unread", "hint", limit=MAX_DATA_MB)
+        elif at is not None and isinstance(reply, dict) and reply.get("skipped_command"):
+            self.doubts[at] = say("notebook-shell", "hint", cell=str(cell.number))
+        return observation
 
     def _end(self) -> None:
         if self._child is not None:

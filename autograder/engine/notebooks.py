@@ -7,7 +7,7 @@ all that the feedback quotes from a second one, which has the visible tests alon
 import logging
 import posixpath
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -24,7 +24,6 @@ from autograder.results import ExerciseResult, Judgement, Message, Status, say
 from autograder.sandbox import Launcher
 from autograder.sandbox.base import Deadline
 from autograder.submissions.aligning import AlignedNotebook, choose_notebooks
-from autograder.submissions.gathering import MAX_DATA_MB
 from autograder.submissions.given import changed_modules, own_data, without_given
 from autograder.submissions.model import DATA_SUFFIXES
 from autograder.submissions.outline import Outline
@@ -179,7 +178,7 @@ class _Assessment:
                 "review", details=[say("doubt-overtime", "hint", limit=self.checks.limits.submission_seconds)]
             )
         has_work = bool(self.notebook.work)
-        is_untouched = not work and (bool(self._answer_ids(spec)) or not has_work)
+        is_untouched = not work and bool(self._answer_ids(spec))
         evidence = CellEvidence(
             seen.get(at, NOT_RUN), work, is_untouched, has_work, partial(self._shown, spec)
         )
@@ -188,9 +187,9 @@ class _Assessment:
         except Exception:
             log.exception("The check of %s failed", check.id)
             return Score("grader_error", details=[OUR_FAULT])
-        unread = self.runner.first_unread
-        if unread is not None and unread <= at and score.status not in ("passed", "missing", "review"):
-            return Score("review", score.credit, details=[say("data-unread", "hint", limit=MAX_DATA_MB)])
+        doubts = [doubt for before, doubt in sorted(self.runner.doubts.items()) if before <= at]
+        if doubts and score.status not in ("passed", "missing", "review"):
+            return replace(score, status="review", details=[*score.details, doubts[0]])
         return score
 
     def _shown(self, spec: CellSpec) -> Shown:

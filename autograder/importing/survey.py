@@ -15,7 +15,7 @@ from autograder.engine import Checks
 from autograder.runner.cells import as_python
 
 _DIFFERENCES = {
-    "runs a shell command, which has no network and sees only the assignment's files": (
+    "has a shell command, which grading skips. If it does more than install or look, later failures go to a tutor": (
         r"^\s*(?:!|%(?:pip|conda|system|sx)\b|%%(?:bash|sh|script)\b)"
     ),
     "seems to download something, but grading has no network. Put the file in the folder": (

@@ -28,6 +28,10 @@ _ONLY_DISPLAYS = re.compile(
     r"^([ \t]*)(?:%(?:matplotlib|whos?|config|autoreload|load_ext +autoreload)\b.*|\?*[\w.]+\?+ *|\?+[\w.]+ *)$",
     re.MULTILINE,
 )
+_ONLY_LOOKS = re.compile(
+    r"\s*(?:\S+ -m )?(?:pip3?|conda|ls|dir|pwd|cat|head|tail|wc|echo|which|tree|date|nvidia-smi)\b[^>;&]*"
+)
+"""Shell commands that change nothing which a test could see."""
 _ENDS_IN_SEMICOLON = re.compile(rb"\s*;")
 
 
@@ -96,7 +100,11 @@ class Kernel:
         if matplotlib := sys.modules.get("matplotlib"):
             matplotlib.use(f"module://{_BACKEND}")
         sys.modules["__main__"] = module = ModuleType("__main__")
-        vars(builtins)["get_ipython"] = cache(partial(_shell, module))
+        self._shown_errors: list[BaseException] = []
+        self._skipped: list[str] = []
+        self._shell = vars(builtins)["get_ipython"] = cache(
+            partial(_shell, module, self._shown_errors, self._skipped)
+        )
         self.namespace: dict[str, Any] = vars(module)
         self._guard, self._flags = Guard(load["output_limit"]), 0
 
@@ -112,6 +120,9 @@ class Kernel:
             reply["failure"] = failures.describe_syntax_error(error, request["number"])
         elif error is not None:
             reply["failure"] = failures.describe(error, self.namespace)
+        if self._skipped:
+            reply["skipped_command"] = True
+            self._skipped.clear()
         if causes := self._workspace.tidy(""):
             reply["files"] = causes
         return reply
@@ -123,8 +134,14 @@ class Kernel:
         if request["probe"]:
             observe = import_module(request["probe"]).observe
         try:
+            if "get_ipython" in source:
+                self._shell()  # IPython's own function of that name finds it too
             observe(cell, **request["options"])
+            # A magic such as %%capture or %run only shows an error, which fails a test all the same.
+            if self._shown_errors:
+                raise self._shown_errors[0]
         finally:
+            self._shown_errors.clear()
             self._flags = cell.flags
             shown_figures().clear()
 
@@ -139,14 +156,25 @@ def shown_figures() -> list[Any]:
     return figures
 
 
-def _shell(module: ModuleType) -> Any:
+def _shell(module: ModuleType, shown_errors: list[BaseException], skipped: list[str]) -> Any:
     from IPython.core.interactiveshell import InteractiveShell
+    from IPython.utils.text import SList
     from traitlets.config import Config
+
+    def no_output(command: str, *args: object, **kwargs: object) -> Any:
+        skipped.append(command)
+        return SList()
 
     config = Config({"HistoryManager": {"enabled": False}})
     shell: Any = InteractiveShell.instance(config=config, user_module=module, ipython_dir=".ipython")
+    shell.showtraceback = shell.showsyntaxerror = lambda *args, **kwargs: shown_errors.append(
+        sys.exception() or RuntimeError()
+    )
     shell.enable_gui = lambda gui=None: None
     shell.enable_matplotlib = lambda gui=None: ("inline", "inline")
-    # IPython's own needs a terminal.
-    shell.system = lambda command: print("\n".join(shell.getoutput(command, depth=1)))
+    # The sandbox starts no program, and the self-check must act alike.
+    shell.system = lambda command: skipped.extend([] if _ONLY_LOOKS.fullmatch(command) else [command])
+    shell.getoutput = no_output
+    for name in ("bash", "sh", "script"):
+        shell.register_magic_function(lambda line, cell: skipped.append(cell), "cell", name)
     return shell

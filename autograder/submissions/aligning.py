@@ -22,6 +22,8 @@ class AlignedCell:
     is_code: bool
     original: OutlineCell | None = None
     is_restored: bool = False
+    copy_of: str = ""
+    """The grade id that it carries, where another cell counts as the original."""
 
     @property
     def is_untouched(self) -> bool:
@@ -47,12 +49,15 @@ class AlignedNotebook:
         return next(at for at, c in enumerate(self.cells) if c.original and c.original.grade_id == grade_id)
 
     def work_at(self, grade_id: str) -> list[AlignedCell]:
-        """What the student wrote in that cell, and in the cells that they added below it."""
+        """What the student wrote in that cell, in copies of it, and in the cells that they added below it."""
         at = self.position(grade_id)
         added = takewhile(lambda cell: cell.original is None, self.cells[at + 1 :])
         above = takewhile(lambda cell: cell.original is None, reversed(self.cells[:at]))
         instead = list(above)[::-1] if self.cells[at].is_restored else []
-        return [cell for cell in (*instead, self.cells[at], *added) if cell.is_work]
+        near = {id(cell) for cell in (*instead, self.cells[at], *added)}
+        return [
+            cell for cell in self.cells if (id(cell) in near or cell.copy_of == grade_id) and cell.is_work
+        ]
 
 
 def grade_id_of(metadata: object) -> str:
@@ -80,7 +85,11 @@ def align(outline: Outline, cells: Sequence[NotebookCell]) -> list[AlignedCell]:
         known, text, is_code = originals.get(at), cells[at].text, cells[at].cell_type == "code"
         if known and known.role != "plain":
             text, is_code = known.source if known.is_instructors else text, known.is_code
-        aligned.append(AlignedCell(at + 1, text, is_code, known))
+        aligned.append(
+            AlignedCell(
+                at + 1, text, is_code, known, copy_of="" if known else grade_id_of(cells[at].metadata)
+            )
+        )
     return aligned
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 
 import nbformat
@@ -107,7 +108,7 @@ def test_old_metadata_and_the_courses_own_delimiters(tmp_path):
     said = run(tmp_path, "import", folder, "--name", "week1")
     for part in (
         "older format",
-        "other.ipynb, cell 3 runs a shell command",
+        "other.ipynb, cell 3 has a shell command",
         "list them: no_such_library",
         "is old-t",
     ):
@@ -175,3 +176,18 @@ def test_an_exercise_of_our_own_is_added_at_its_placeholder(tmp_path):
         (row,) = csv.DictReader(file)
     assert [float(row[name]) for name in ("t", "double", "score")] == [1, 5, 6]
     assert "0 faults" in run(tmp_path, "verify", "--seeds", "0", *TRUSTED)
+
+
+def test_magics_work_and_hide_no_failure(tmp_path):
+    cells = [
+        new_code_cell(
+            "\n!pip install x\n%pylab inline\nfrom IPython import get_ipython\nget_ipython().magics_manager"
+        ),
+        new_code_cell("%%writefile made.py\nthree = 3"),
+        checking("works", "%run made.py\nassert sqrt(9) == three"),
+        checking("captured", "%%capture\nassert three == 4"),
+        checking("timed", "%%time\nassert three == 4"),
+    ]
+    said = run(tmp_path, "import", source_with(tmp_path, one=cells))
+    assert re.findall(r"\((\w+)\): your solution gets 0", said) == ["captured", "timed"]
+    assert "a tutor will look" not in said

@@ -149,8 +149,10 @@ def test_damaged_cells_change_no_score(imported, damage):
 def test_work_in_added_cells_and_in_a_helper_counts(imported):
     notebook = imported.basics(length="")
     at = notebook.cells.index(find(notebook, "why"))
-    notebook.cells.insert(at + 1, new_markdown_cell("Written below."))
-    notebook.cells.insert(6, new_code_cell("from mine import length"))
+    notebook.cells.insert(1, copy.deepcopy(find(notebook, "why")))
+    notebook.cells[1].source, notebook.cells[at + 1].source = "A first go.", "Written below."
+    notebook.cells.insert(at + 2, new_markdown_cell("And more."))
+    notebook.cells.insert(7, new_code_cell("from mine import length"))
     files = {
         "basics.ipynb": notebook,
         "mine.py": b"import units\nlength = units.to_cm(2) + 5",
@@ -158,10 +160,12 @@ def test_work_in_added_cells_and_in_a_helper_counts(imported):
     }
     results = imported.grade(files)
     assert points(results) == FULL
-    assert Quotation(text="Written below.") in results["why"].details
+    assert Quotation(text="A first go.\n\nWritten below.\n\nAnd more.") in results["why"].details
 
 
 def test_what_cannot_be_told_goes_to_a_person(imported):
+    shell = imported.grade(imported.basics(length="!echo 205 > n.txt\nlength = int(open('n.txt').read())"))
+    assert [shell[name].status for name in FULL] == ["passed", "review", "passed"]
     versions = {"a.ipynb": imported.basics(), "b.ipynb": imported.basics(length="length = 1")}
     for files in (versions, {"basics.ipynb": b"{"}, {"basics.pdf": b""}):
         assert imported.grade(files)["length-test"].status == "review"

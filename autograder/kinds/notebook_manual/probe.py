@@ -1,16 +1,20 @@
 """Runs a manually graded code cell, and reports what a notebook would show below it."""
 
+import builtins
 import io
 from contextlib import suppress
 
 from autograder.runner.cells import RunningCell, shown_figures
 from autograder.runner.failures import scrubbed
+from autograder.runner.patching import replaced
 
 _LONGER_SIDE_PIXELS = 640
 
 
 def observe(cell: RunningCell) -> None:
-    if (value := cell.run()) is not None:
+    with replaced(builtins, "display", lambda *values, **options: print(*values)):
+        value = cell.run()
+    if value is not None:
         cell.report["result"] = scrubbed(repr(value), 1000)
     cell.report["pictures"] = pictures = []
     for figure in shown_figures():

@@ -17,3 +17,4 @@ notebook-absent = Das Notebook `{ $file }` wurde nicht abgegeben.
 notebook-not-found = Das Notebook `{ $file }` wurde nicht abgegeben. Deshalb sieht sich das Kursteam diese Dateien an: `{ $files }`.
 notebook-other-file = Ihre Antworten zu `{ $expected }` wurden aus `{ $file }` genommen.
 notebook-run-the-cell = `{ $name }` ist eine Zelle des Notebooks. Führen Sie diese Zelle aus, oder prüfen Sie das gespeicherte Notebook mit: autograder check
+notebook-shell = Zelle { $cell } enthält einen Shell-Befehl, und die Bewertung führt keinen aus. Diese Antwort kann davon abhängen, deshalb sieht das Kursteam sie sich an.

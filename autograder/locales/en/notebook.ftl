@@ -17,3 +17,4 @@ notebook-absent = The notebook `{ $file }` was not handed in.
 notebook-not-found = The notebook `{ $file }` was not handed in, so a tutor will look at these files: `{ $files }`.
 notebook-other-file = Your answers to `{ $expected }` were taken from `{ $file }`.
 notebook-run-the-cell = `{ $name }` is a cell of the notebook. Run that cell, or check the saved notebook with: autograder check
+notebook-shell = Cell { $cell } has a shell command, and grading runs none. This answer may depend on it, so a tutor will look at it.

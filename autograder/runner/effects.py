@@ -21,6 +21,7 @@ _READS_FILE = re.compile(
 )
 _WRITES_FILE = re.compile(
     r"open|save(txt|z|z_compressed|mat)?|dump|to_(csv|json|pickle|parquet|excel)|tofile|write_\w+|chdir|connect"
+    r"|extract(all)?|unpack_archive|copy(file|tree|2)|move|mkdir|makedirs"
 )
 # Apart from those that decide no result, or that are put back before each call.
 _SETS = re.compile(

@@ -101,8 +101,15 @@ class Loader:
         return max(self.failures.keys() & self.dependencies.binders(name), default=None)
 
     def failure_behind(self, name: str) -> failures.Failure | None:
-        index = self.failed_statement(name)
-        return None if index is None else self.failures[index]
+        """Of several definitions that fail for want of each other, the first."""
+        if (index := self.failed_statement(name)) is None:
+            return None
+        while self.failures[index]["type"] == "NameError":
+            binders = self.failures.keys() & self.dependencies.binders(self.failures[index]["name"])
+            if not (earlier := [own for own in binders if own < index]):
+                break
+            index = max(earlier)
+        return self.failures[index]
 
     def frame(self, index: int) -> dict[str, Any]:
         statement = self.statements[index]

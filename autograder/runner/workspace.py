@@ -6,6 +6,7 @@ code does to them stays. See `autograder.engine.doubts`.
 """
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Mapping
@@ -15,6 +16,9 @@ from pathlib import Path
 from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR
+_NO_FILE = re.compile(
+    r"No such file|not found|not exist|not find|unable to open|No module named", re.IGNORECASE
+)
 
 
 class Workspace:
@@ -56,7 +60,8 @@ class Workspace:
                     with suppress(OSError):
                         self._place(path)
             # A library that writes without Python's help is refused, and names the file.
-            if error and any(Path(path).name in error for path in self._given):
+            # A file that is missing may be one that a statement which was left out would have made.
+            if _NO_FILE.search(error) or (error and any(Path(path).name in error for path in self._given)):
                 self._noted["file_restored"] = None
         self._touched.clear()
         noted, self._noted = list(self._noted), {}

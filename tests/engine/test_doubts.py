@@ -233,3 +233,23 @@ def test_slow_plots_do_not_cost_a_wrong_answer_its_cause(checks, grade_files):
         {"a.py": source}, checks=checks.model_copy(update={"exercises": brief, "digest": ""})
     )
     assert exercise(result, "odds").mistake == "plus_in_denominator"
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        "with zipfile.ZipFile('a.zip') as archive:\n    archive.extractall()",
+        "shutil.copy('other.txt', 'one.txt')",
+    ],
+)
+def test_a_file_that_any_statement_makes_is_there(run, making):
+    source = f"""import shutil, zipfile
+with open('other.txt', 'w') as file, zipfile.ZipFile('a.zip', 'w') as written:
+    file.write('1')
+    written.writestr('one.txt', '1')
+{making}
+ONE = float(np.loadtxt('one.txt'))
+def odds(p):
+    return p / (ONE - p)
+"""
+    assert statuses(run(source)) == {"odds": "passed"}

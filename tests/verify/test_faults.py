@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.errors import AuthorError
 from autograder.course import release
 from autograder.engine.released import dump_checks
 from autograder.verify.run import verify
@@ -177,3 +178,8 @@ def test_hanging_mutants_are_caught(tmp_path, launcher):
     """
     *_, mutants = verify(make_course(tmp_path, countdown), "sheet", launcher, seeds=0)
     assert "(2 by a limit)" in mutants.summary
+
+
+def test_a_solution_that_calls_what_it_forbids_is_not_built(findings):
+    with pytest.raises(AuthorError, match=r"numpy\.add"):
+        findings(DOUBLE.replace("x + x", "np.add(x, x)"), "double.forbid.append('numpy.add')")

@@ -141,7 +141,7 @@ def editable(
     right: list[str],
     others: list[str],
     given: list[str],
-    numeric: bool,
+    numeric: bool = False,
 ) -> Editable:
     """`right` names answers that are not to be edited, `others` further ones that are, and `given` the stub's lines."""
     global _last

@@ -2,9 +2,9 @@
 
 import pytest
 
-from autograder.errors import AuthorError
 from autograder.course import release
 from autograder.engine.released import dump_checks
+from autograder.errors import AuthorError
 from autograder.verify.run import verify
 from tests.authoring.courses import DOUBLE, SECRET, make_course
 

@@ -25,14 +25,14 @@ class _TypedLoader(_UniqueKeys, yaml.SafeLoader):
     pass
 
 
-class _TextLoader(_UniqueKeys, yaml.BaseLoader):
-    pass
+class TextLoader(_UniqueKeys, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+    """With libyaml if it is there, since a large class has a long decisions file."""
 
 
 def read_yaml(path: Path, *, as_text: bool = False) -> Any:
     """The file's content. `as_text` leaves every value a string, so that the ids 007 and no stay as they are."""
     try:
-        return yaml.load(path.read_bytes(), _TextLoader if as_text else _TypedLoader)
+        return yaml.load(path.read_bytes(), TextLoader if as_text else _TypedLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise UsageError(

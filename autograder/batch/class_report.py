@@ -1,6 +1,5 @@
 """The class report: one self-contained page for the instructor."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
@@ -30,14 +29,14 @@ def class_report(
     given: Iterable[str] = (),
     ungraded: Sequence[Ungraded] = (),
     kept: Mapping[str, Sequence[str]] | None = None,
-    decisions_file: str | None = None,
+    desk_command: str | None = None,
     nonce: str | None = None,
     back: tuple[str, Message] | None = None,
 ) -> str:
     """The page for the decided results of one assignment, one per student. `link` leads to a student's page.
 
     `given` is the code on the sheet. `kept` names, by student, the exercises whose regrade failed, and
-    `decisions_file` where overrides go.
+    `desk_command` opens the tutor's desk.
     Under a content security policy, pass the `nonce` that it allows: the page has one style element and one
     script, and loads nothing. `back` is the address and text of a link at its top.
     """
@@ -59,9 +58,8 @@ def class_report(
         alike=similarity.pairs(PAIRS_SHOWN),
         by_id={student.id: student for student in tally.students},
         kept=kept or {},
-        decisions_file=decisions_file,
+        desk_command=desk_command,
         nonce=nonce,
         back=back,
-        quoted=partial(json.dumps, ensure_ascii=False),
         explain=partial(details_html, language=language),
     )

@@ -1,4 +1,4 @@
-"""The file in which tutors keep extensions and overrides. The grader reads it and never writes to it."""
+"""The file in which tutors keep extensions, overrides and rubrics. Grading only reads it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -12,26 +12,44 @@ from pydantic import Field, ValidationError
 from autograder.config import Config
 from autograder.errors import UsageError
 from autograder.fields import MAY_BE_BLANK, Settings
-from autograder.policy.deadlines import in_zone
-from autograder.policy.decisions import StudentDecisions
+from autograder.policy.deadlines import Moment, in_zone
+from autograder.policy.decisions import OneOrMore, Override, Score, StudentDecisions
+from autograder.policy.rubrics import Mark, Rubric
 from autograder.submissions.archive import text_of
 from autograder.yaml_files import read_yaml
 
 _KEYS = (
-    "The file holds `version` and `students`; a student `extension`, `submitted_at`, `overrides` and `total`;"
-    " an override `score` and `comment`"
+    "The file holds `version`, `students` and `rubrics`; a student `extension`, `submitted_at`, `file`,"
+    " `overrides` and `total`; an override `score`, `comment` and `rubric`; a rubric `start` and `items`"
 )
+
+
+class _Total(Settings):
+    score: Score
+    comment: str = ""
+
+
+class _Student(Settings):
+    """`StudentDecisions` as they are written."""
+
+    extension: Moment | None = None
+    submitted_at: Moment | None = None
+    file: OneOrMore = Field(default_factory=list)
+    overrides: Annotated[dict[str, Mark], MAY_BE_BLANK] = Field(default_factory=dict)
+    total: _Total | None = None
 
 
 class _Content(Settings):
     version: Literal["1"] = "1"
-    students: Annotated[dict[str, StudentDecisions], MAY_BE_BLANK] = Field(default_factory=dict)
+    students: Annotated[dict[str, _Student], MAY_BE_BLANK] = Field(default_factory=dict)
+    rubrics: Annotated[dict[str, Rubric], MAY_BE_BLANK] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class DecisionsFile:
     path: Path
     students: Mapping[str, StudentDecisions] = field(default_factory=dict)
+    rubrics: Mapping[str, Rubric] = field(default_factory=dict)
 
     def check(self, max_scores: Mapping[str, float]) -> None:
         for student, decisions in self.students.items():
@@ -68,19 +86,35 @@ def read_decisions(path: Path, config: Config) -> DecisionsFile:
     """The decisions in `path`, or none if there is no such file."""
     if not path.exists():
         return DecisionsFile(path)
+    return decisions_in(read_yaml(path, as_text=True), path, config)
+
+
+def decisions_in(document: Any, path: Path, config: Config) -> DecisionsFile:
+    """From the file's YAML, with every value a string."""
     try:
-        content = _Content.model_validate(read_yaml(path, as_text=True) or {})
+        content = _Content.model_validate(document or {})
     except ValidationError as error:
         raise UsageError("\n".join(f"{path}: {_explain(fault)}." for fault in error.errors())) from None
-    for student, decisions in content.students.items():
-        for moment in filter(None, (decisions.extension, decisions.submitted_at)):
-            try:
+    students = {}
+    for student, written in content.students.items():
+        try:
+            for moment in filter(None, (written.extension, written.submitted_at)):
                 in_zone(moment, config.timezone)
-            except ValueError as error:
-                raise UsageError(f"{path}: {student}: {error}.") from None
-    return DecisionsFile(
-        path, {normalize("NFC", student): decisions for student, decisions in content.students.items()}
-    )
+            students[normalize("NFC", student)] = _scored(written, content.rubrics)
+        except ValueError as error:
+            raise UsageError(f"{path}: {student}: {error}.") from None
+    return DecisionsFile(path, students, content.rubrics)
+
+
+def _scored(written: _Student, rubrics: Mapping[str, Rubric]) -> StudentDecisions:
+    overrides = {}
+    for exercise, mark in written.overrides.items():
+        try:
+            overrides[exercise] = mark.scored(rubrics.get(exercise, Rubric()))
+        except KeyError as item:
+            raise ValueError(f"rubrics.{exercise}.items does not list {item}") from None
+    total = written.total and Override(score=written.total.score, comment=written.total.comment)
+    return StudentDecisions().model_copy(update=dict(written) | {"overrides": overrides, "total": total})
 
 
 def _explain(fault: Mapping[str, Any]) -> str:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.batch.changes import Change, Standing, Standings, log_changes
 from autograder.batch.class_report import class_report
 from autograder.batch.decisions_file import DecisionsFile, default_path, read_decisions
+from autograder.batch.manifest import Manifest, Origin, Receipt, write_manifest
 from autograder.batch.people import People, of_submissions, write_people
 from autograder.batch.spreadsheet import grades_csv
 from autograder.batch.store import CHANGES, GRADES, REPORT, Record, Rendered, Renderer, Store
@@ -41,6 +43,8 @@ class Options:
     """Who stands behind the submissions, where an LMS has told."""
     protect: Sequence[Path] = ()
     """What student code must not read, besides the course and the output: where the submissions came from."""
+    origin: Origin | None = None
+    """Where that is, for `autograder review`."""
 
 
 class Progress:
@@ -65,6 +69,10 @@ class GradedClass:
     """By student, the exercises whose regrade failed and which keep their earlier result."""
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def desk_command(self) -> str:
+        return f"autograder review {shlex.quote(str(self.store.root))}"
+
     def results(self) -> Iterator[Result]:
         """The results that count, in the order of the submissions, read from disk one at a time."""
         return map(self.store.result, self.students)
@@ -86,15 +94,20 @@ def grade_class(
     students = [submission.student for submission in submissions]
     if twice := [student for student, count in Counter(students).items() if count > 1]:
         raise UsageError(f"There is more than one submission by {', '.join(twice)}.")
-    decisions = read_decisions(options.decisions or default_path(course.root, assignment), course.config)
-    graded = GradedClass(Store(out), students, _as_typed(decisions.path))
-    graded.warnings += decisions.warnings(set(students), course.config.deadline_for(assignment) is not None)
+    path = options.decisions or default_path(course.root, assignment)
+    graded = GradedClass(Store(out), students, _as_typed(path))
     waiting = f"Waiting for another run to finish with {out}"
     try:
         with graded.store.lock(assignment, students, lambda: progress.stage(waiting)):
-            run = _Run(course, assignment, options, decisions, graded, progress)
+            # Only now, since a tutor may have saved more while this run was waiting.
+            decisions = read_decisions(path, course.config)
+            graded.warnings += decisions.warnings(
+                set(students), course.config.deadline_for(assignment) is not None
+            )
+            run = Run(course, assignment, options, decisions, graded, progress)
             run.grade(submissions)
             run.summarise()
+            run.note_origin()
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         raise UsageError(
@@ -104,11 +117,24 @@ def grade_class(
     return graded
 
 
+def applying_decisions(
+    course: Course, checks: Checks, manifest: Manifest, decisions: DecisionsFile, store: Store
+) -> Run:
+    """A run over a class that is graded already. Lock the store, `apply` to students, and `summarise`."""
+    origin = manifest.origin
+    protect = [origin.submissions, *filter(None, [origin.worksheet])]
+    options = Options(manifest.language, jobs=1, trusted=manifest.trusted, protect=protect)
+    graded = GradedClass(store, list(manifest.students), _as_typed(decisions.path))
+    run = Run(course, manifest.assignment, options, decisions, graded, Progress())
+    run.checks = checks
+    return run
+
+
 def _as_typed(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-class _Run:
+class Run:
     checks: Checks
 
     def __init__(
@@ -125,7 +151,7 @@ class _Run:
         self.store = graded.store
         self.language = options.language or course.config.language
         self.pending: dict[Future[Rendered], Renderer] = {}
-        self.submission_digests: dict[str, str] = {}
+        self.receipts: dict[str, Receipt] = {}
 
     def grade(self, submissions: Iterable[LazySubmission]) -> None:
         with ExitStack() as stack:
@@ -140,7 +166,13 @@ class _Run:
             for lazy in submissions:
                 submission = lazy.load()
                 renderer = self._renderer(submission)
-                self.submission_digests[submission.student] = submission.digest
+                self.receipts[submission.student] = Receipt(
+                    digest=submission.digest, submitted_at=submission.submitted_at
+                )
+                if missing := [file for file in renderer.chosen if file not in submission.files]:
+                    self.graded.warnings.append(
+                        f"{self.decisions.path} chooses {missing[0]} for {submission.student}, who has no such file."
+                    )
                 record = self.store.record(submission.student) if is_rerun else None
                 if record and renderer.can_reuse(record):
                     self._reuse(record, renderer)
@@ -151,13 +183,40 @@ class _Run:
                 if not is_ready:
                     self._wait_for(executor)
                     is_ready = True
-                future = executor.submit(self.checks, submission, renderer, renderer.standing(record))
-                self.pending[future] = renderer
+                self._submit(executor, submission, renderer, renderer.standing(record))
                 self._collect(timeout=0)
                 while len(self.pending) >= executor.capacity:
                     self._collect()
             while self.pending:
                 self._collect()
+
+    def apply(self, student: str, receipt: Receipt, load: Callable[[str], Submission | None]) -> None:
+        """Brings a student's files in line with the decisions. It grades only where another version was chosen."""
+        record = self.store.record(student)
+        if record is None or record.submission != receipt.digest:
+            raise UsageError(
+                f"The last run into {self.store.root} did not finish. Run `autograder grade` again."
+            )
+        blank = Submission(student, name=record.result.name, submitted_at=receipt.submitted_at)
+        renderer = replace(self._renderer(blank), submission=record.submission)
+        if renderer.has_same_files(record):
+            renderer = replace(renderer, checks=record.checks, digests=record.digests, trusted=record.trusted)
+            if renderer.would_change(record) or not self.store.has_files_of(record):
+                self.store.write(renderer(record.result, record.kept))
+            return
+        if (submission := load(student)) is None:
+            raise UsageError(f"The files of {student} have changed. Run `autograder grade` again.")
+        with ExitStack() as stack:
+            self._submit(self._open_executor(stack), submission, renderer)
+            self._collect()
+
+    def _submit(
+        self, executor: Executor, submission: Submission, renderer: Renderer, standing: Result | None = None
+    ) -> None:
+        from autograder.engine.versions import with_chosen
+
+        submission = with_chosen(self.checks, submission, renderer.chosen)
+        self.pending[executor.submit(self.checks, submission, renderer, standing)] = renderer
 
     def _renderer(self, submission: Submission) -> Renderer:
         return Renderer(
@@ -220,12 +279,38 @@ class _Run:
     def _with_earlier_results(self, failed: Rendered, renderer: Renderer) -> Rendered:
         """Where we failed on files that we have judged before, that judgement stands."""
         earlier = self.store.record(failed.student)
-        if earlier is None or earlier.submission != renderer.submission:
+        if earlier is None or not renderer.has_same_files(earlier):
             return failed
         result, kept = keep_earlier_results(Record.model_validate_json(failed.record).result, earlier.result)
         if kept:
             self.graded.kept[failed.student] = kept
         return renderer(result, kept)
+
+    def note_origin(self) -> None:
+        """Writes what `totals` and `review` need to know of this run."""
+        options = self.options
+        write_people(self.store, options.people or of_submissions(self.graded.students))
+        if options.origin:
+            manifest = Manifest(
+                assignment=self.assignment,
+                course=self.course.root,
+                decisions=options.decisions,
+                origin=options.origin,
+                language=self.language,
+                trusted=options.trusted,
+                students=self.receipts,
+            )
+            write_manifest(self.store, manifest)
+
+    def _digests(self, student: str) -> tuple[str, str]:
+        """Of the submission and the checks behind a result."""
+        if student in self.receipts:
+            return self.receipts[student].digest, self.checks.digest
+        record = self.store.record(student)
+        assert record
+        if record.kept:
+            self.graded.kept[student] = record.kept
+        return record.submission, record.checks
 
     def summarise(self) -> None:
         self.progress.stage("Writing the class report")
@@ -233,7 +318,7 @@ class _Run:
         standings = Standings(store.state / "standings.jsonl")
 
         def compared(result: Result) -> Result:
-            standing = Standing.of(result, self.submission_digests[result.student], self.checks.digest)
+            standing = Standing.of(result, *self._digests(result.student))
             if change := standings.update(standing, result):
                 graded.changes.append(change)
             return result
@@ -245,12 +330,11 @@ class _Run:
             self.language,
             given=self.checks.given_code,
             kept=graded.kept,
-            decisions_file=str(graded.decisions),
+            desk_command=graded.desk_command,
         )
         write_atomically(store.root / REPORT, report)
         log_changes(store.root / CHANGES, graded.changes)
         standings.save()
-        write_people(store, self.options.people or of_submissions(graded.students))
         if gone := [name for name in standings.others(graded.students) if store.folder(name).exists()]:
             graded.warnings.append(
                 f"Graded earlier, but without a submission now: {', '.join(gone)}. Their folders stay in"

@@ -69,6 +69,8 @@ class Record(Data):
     """A digest of all that the student's files were made from."""
     files: dict[str, str]
     """Their digests."""
+    chosen: list[str] = []
+    """The versions that a tutor had chosen to be graded."""
 
     @property
     def is_complete(self) -> bool:
@@ -97,20 +99,28 @@ class Renderer:
     digests: dict[str, str]
     trusted: bool
 
+    @property
+    def chosen(self) -> list[str]:
+        return self.decisions.file if self.decisions else []
+
     def _decided(self, result: Result) -> Result:
         named = result.model_copy(update={"name": self.name, "language": self.language})
         return decide(named, self.config, self.submitted_at, self.decisions)
 
     def can_reuse(self, record: Record) -> bool:
-        key = (self.submission, self.checks, self.trusted)
-        return record.is_complete and (record.submission, record.checks, record.trusted) == key
+        is_alike = (record.checks, record.trusted) == (self.checks, self.trusted)
+        return record.is_complete and is_alike and self.has_same_files(record)
+
+    def has_same_files(self, record: Record) -> bool:
+        return (record.submission, record.chosen) == (self.submission, self.chosen)
 
     def standing(self, record: Record | None) -> Result | None:
         """The exercises whose check is unchanged, as are those of all the answers that they build on."""
         if (
             not record
             or not record.is_complete
-            or (record.submission, record.trusted) != (self.submission, self.trusted)
+            or not self.has_same_files(record)
+            or record.trusted != self.trusted
         ):
             return None
         exercises = record.result.exercises
@@ -143,6 +153,7 @@ class Renderer:
             trusted=self.trusted,
             result=result,
             kept=list(kept),
+            chosen=self.chosen,
             shown=_appearance(decided),
             files={name: _sha(content) for name, content in files.items()},
         )

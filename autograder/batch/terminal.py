@@ -156,7 +156,7 @@ def print_summary(graded: GradedClass) -> None:
         )
     if needing:
         _paragraph(f"Needs a person, and has no score in {GRADES} yet: {_few(needing, 10)}.", "yellow")
-        _print(f"The class report shows how to settle this in {graded.decisions}.")
+        _print(f"Settle this with `{graded.desk_command}`, or in {graded.decisions}.")
     if untimed:
         _paragraph(f"Time of submission unknown, so nothing is deducted: {_few(untimed, 10)}.", "yellow")
     _paragraph(f"Feedback      {root / '<student>' / PAGE}")

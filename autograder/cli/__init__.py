@@ -11,6 +11,7 @@ from autograder.cli.grade import grade
 from autograder.cli.gradescope import gradescope
 from autograder.cli.importing import import_
 from autograder.cli.nbgrader import nbgrader
+from autograder.cli.review import review
 from autograder.cli.serve import serve
 from autograder.cli.totals import totals
 from autograder.cli.verify import verify
@@ -37,6 +38,7 @@ main.add_command(build)
 main.add_command(verify)
 main.add_command(check)
 main.add_command(grade)
+main.add_command(review)
 main.add_command(totals)
 main.add_command(gradescope)
 main.add_command(nbgrader)

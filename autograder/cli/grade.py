@@ -74,6 +74,7 @@ def grade(
 
     os.environ.update(ONE_THREAD)  # before NumPy is imported
     gc.set_threshold(YOUNG_OBJECTS)
+    from autograder.batch.manifest import Origin
     from autograder.batch.preview import preview
     from autograder.batch.run import Options, grade_class
     from autograder.batch.terminal import print_preview, print_summary, progress_bar, warn
@@ -107,6 +108,13 @@ def grade(
         decisions=decisions,
         people=source.download.people() if source.download else None,
         protect=[submissions, *filter(None, [worksheet])],
+        origin=Origin(
+            submissions=submissions,
+            worksheet=worksheet,
+            column=column,
+            lms=lms,
+            is_download=bool(source.download),
+        ),
     )
     if only_preview:
         with progress_bar(len(listing.submissions)) as progress:

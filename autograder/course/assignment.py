@@ -54,6 +54,10 @@ class Assignment:
     def exercises(self) -> list[Exercise]:
         return [part for part in self.parts if isinstance(part, Exercise)]
 
+    @property
+    def tasks(self) -> dict[str, Text]:
+        return {exercise.id: exercise.task for exercise in self.exercises}
+
     def setup_cell_id(self, section: Section) -> str:
         return f"setup-{[part for part in self.parts if isinstance(part, Section)].index(section)}"
 

@@ -37,7 +37,7 @@ def assess_file(checks: Checks, check: ExerciseCheck, files: Mapping[str, bytes]
         for path, content in without_given(files, checks.files).items()
         if PurePosixPath(path).name not in taken
     }
-    found = _named(name, own)
+    found = files_named(name, own)
     if not found:
         score = Score("missing", details=[say("data-answer-missing", file=name)])
     elif len(contents := set(found.values())) > 1:
@@ -52,7 +52,7 @@ def assess_file(checks: Checks, check: ExerciseCheck, files: Mapping[str, bytes]
     return exercise_result(check, explained(check.id, score))
 
 
-def _named(name: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def files_named(name: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The files of this name or, failing that, of one that an LMS or a browser has made from it."""
     wanted, paths = PurePosixPath(name.lower()), {path: PurePosixPath(path.lower()) for path in files}
     exact = [path for path, own in paths.items() if own.name == wanted.name]

@@ -20,9 +20,24 @@ def _decimal_point(value: Any) -> Any:
     return value.replace(",", ".") if isinstance(value, str) else value
 
 
+def _as_list(value: Any) -> Any:
+    return [value] * bool(value) if isinstance(value, str) else value
+
+
+DECIMAL_COMMA = BeforeValidator(_decimal_point)
+Score = Annotated[Points, DECIMAL_COMMA]
+OneOrMore = Annotated[list[str], BeforeValidator(_as_list)]
+
+
 class Override(Settings):
-    score: Annotated[Points, BeforeValidator(_decimal_point)]
+    score: Score
     comment: str = ""
+    rubric: dict[str, float] = Field(default_factory=dict)
+    """The items that the answer got, with their points."""
+    follows_rubric: bool = False
+    """The score is their sum, and changes with them."""
+    answer: str = ""
+    """A digest of the answer that the tutor saw, by which the desk notices a new one."""
 
 
 class StudentDecisions(Settings):
@@ -34,13 +49,15 @@ class StudentDecisions(Settings):
     """By exercise."""
     total: Override | None = None
     """The final score: no late deduction is taken off it."""
+    file: OneOrMore = Field(default_factory=list)
+    """Of several versions, the one that is graded. The engine's result depends on it."""
 
     def check(self, max_scores: Mapping[str, float]) -> None:
         """Raises UsageError unless the overrides fit exercises that are worth these points."""
         for exercise, override in self.overrides.items():
             if exercise not in max_scores:
                 raise UsageError(f"there is no exercise {exercise!r}. There are: {', '.join(max_scores)}")
-            if override.score > max_scores[exercise]:
+            if override.score > max_scores[exercise] and not override.follows_rubric:
                 raise UsageError(
                     f"{exercise} is worth {max_scores[exercise]:g}, so it cannot get {override.score:g}"
                 )
@@ -70,6 +87,9 @@ def decide(
     An override above an exercise's points gives those points; `StudentDecisions.check` refuses it beforehand.
     """
     decisions = decisions or StudentDecisions()
+    if decisions.file and result.file in decisions.file:
+        notes = [say("decision-file", file=result.file), *result.notes]
+        result = result.model_copy(update={"notes": notes})
     if decisions.overrides:
         exercises = [_overridden(e, decisions.overrides.get(e.id)) for e in result.exercises]
         score = round(sum(exercise.score for exercise in exercises), 6)
@@ -85,7 +105,19 @@ def decide(
 
 def _comment(override: Override) -> list[Message]:
     comment = " ".join(override.comment.split())
-    return [say("decision-comment", "hint", comment=comment)] if comment else []
+    items = [
+        say(
+            "decision-item",
+            "good" if points > 0 else "bad",
+            sign="+" if points > 0 else "−",
+            points=abs(points),
+            comment=item,
+        )
+        if points
+        else say("decision-comment", "hint", comment=item)
+        for item, points in override.rubric.items()
+    ]
+    return [*items, say("decision-comment", "hint", comment=comment)] if comment else items
 
 
 def _overridden(exercise: ExerciseResult, override: Override | None) -> ExerciseResult:

@@ -10,8 +10,9 @@ from markupsafe import Markup, escape
 
 from autograder.i18n import format_points, pick
 from autograder.report import plots
-from autograder.report.markup import fill, markdown, mathml
+from autograder.report.markup import fill, markdown, mathml, with_maths
 from autograder.report.text import MARKS, example_rows, place
+from autograder.report.verdicts import needs_a_word_on_credit, verdict
 from autograder.results import Detail, Language, Maths, Message, Text, say
 
 _PACKAGE = "autograder.report"
@@ -23,7 +24,13 @@ def details_html(details: Iterable[Detail], language: Language) -> Markup:
 
 
 def message_html(message: Message, language: Language) -> Markup:
-    return Markup(fill(message, language, _inline, argument_html))
+    is_tutors = message.key in ("decision-comment", "decision-item")
+    return Markup(fill(message, language, _inline, typed_html if is_tutors else argument_html))
+
+
+def typed_html(text: Maths | str) -> Markup:
+    """What a student or a tutor has typed."""
+    return argument_html(text) if isinstance(text, Maths) else Markup(with_maths(text))
 
 
 def text_html(text: Text, language: Language) -> Markup:
@@ -51,8 +58,15 @@ def environment(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(points=_points, words=_words, maths=argument_html, place=place)
-    templates.globals.update(t=_translate, marks=MARKS, example_rows=example_rows, plots=plots)
+    templates.filters.update(points=_points, words=_words, maths=argument_html, typed=typed_html, place=place)
+    templates.globals.update(
+        t=_translate,
+        marks=MARKS,
+        example_rows=example_rows,
+        verdict=verdict,
+        needs_a_word_on_credit=needs_a_word_on_credit,
+        plots=plots,
+    )
     return templates
 
 

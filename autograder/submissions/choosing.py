@@ -79,6 +79,26 @@ def choose_program(files: Mapping[str, bytes], handout: Handout) -> Program:
     return choose_programs(files, handout)[0]
 
 
+def rivals_among(files: Mapping[str, bytes], handout: Handout) -> dict[str, set[str]]:
+    """For each file with answers, those that keep it from being graded: other versions, and unreadable ones."""
+    programs, unreadable = [], set(filter(is_archive, files))
+    for name in filter(lambda name: name.lower().endswith(SUFFIXES), files):
+        try:
+            programs.append(read_program(name, files[name], handout))
+        except UnreadableError:
+            unreadable.add(name)
+    candidates = _candidates(programs, handout.answers)[: _MOST_FILES_WITH_ANSWERS + 1]
+
+    def compete(one: _Candidate, other: _Candidate) -> bool:
+        differ = any(other.attempts.get(name, own) != own for name, own in one.attempts.items())
+        return differ and not one.builds_on(other) and not other.builds_on(one)
+
+    return {
+        one.program.file: unreadable | {other.program.file for other in candidates if compete(one, other)}
+        for one in candidates
+    }
+
+
 def _read_all(files: Mapping[str, bytes], handout: Handout) -> list[Program]:
     """A file that cannot be read may be the final version, so no other file's score can stand."""
     programs = []

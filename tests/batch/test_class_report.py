@@ -44,7 +44,7 @@ def test_only_unnamed_mistakes_are_grouped_by_behaviour():
     ids=["nobody", "all open", "no points"],
 )
 def test_a_class_with_nothing_to_average(results, language):
-    page = class_report(results, link, language, decisions_file="decisions.yml")
+    page = class_report(results, link, language, desk_command="autograder review out")
     assert page.endswith("</html>")
     assert ("ada/feedback.html" in page) == bool(results)
 

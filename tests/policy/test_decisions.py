@@ -85,7 +85,7 @@ def test_the_feedback_shows_each_decision(language, cost):
     page = feedback_page(final)
     assert "<b>$x$ **nice**" in final.exercises[1].feedback
     time = {"en": "2027-01-16 {} CET", "de": "16.01.2027, {} MEZ"}[language]
-    for text in ("&lt;b&gt;$x$ **nice**", time.format("12:00"), time.format("13:00"), cost):
+    for text in ("&lt;b&gt;<math", "</math> **nice**", time.format("12:00"), time.format("13:00"), cost):
         assert text in page
 
 

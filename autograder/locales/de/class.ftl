@@ -13,9 +13,8 @@ class-more = und { $count ->
 
 class-open = Von Hand zu prüfen
 class-open-none = Es ist nichts von Hand zu prüfen.
-class-open-how = Diese Studierenden haben noch kein endgültiges Ergebnis. Entscheiden Sie jeden Fall mit einer eigenen Punktzahl, oder legen Sie mit `total` das Gesamtergebnis fest.
-class-open-file = Tragen Sie die Entscheidung in `{ $file }` ein und bewerten Sie erneut:
-class-open-comment = Begründung
+class-open-how = Diese Studierenden haben noch kein endgültiges Ergebnis.
+class-open-command = Mit diesem Befehl öffnen Sie die Korrektur und entscheiden jeden Fall:
 class-status-review = unentschieden
 class-status-grader_error = Fehler des Programms
 class-all-exercises = alle Aufgaben

@@ -11,6 +11,8 @@ decision-total = **Das Lehrteam hat Ihr Ergebnis auf { $score } von { $max ->
        *[other] { $max } Punkten
     } festgelegt.** Das ersetzt die Summe der Aufgaben unten.
 decision-comment = Kommentar des Lehrteams: { $comment }
+decision-item = **{ $sign }{ $points }** { $comment }
+decision-file = Sie haben mehrere Fassungen abgegeben. Das Lehrteam hat entschieden, dass `{ $file }` zählt.
 decision-extension = Ihre Frist wurde bis { $deadline } verlängert.
 decision-on-time = Sie haben rechtzeitig abgegeben ({ $submitted }).
 decision-time-unknown = Die Frist endete am { $deadline }. Der Zeitpunkt Ihrer Abgabe lag bei der Bewertung nicht vor, deshalb wurde nichts abgezogen.

@@ -7,3 +7,5 @@ status-limit = Limit überschritten
 status-review = wird geprüft
 status-grader_error = Korrekturfehler
 status-answered = beantwortet
+status-follow-through = Folgefehler, kein Abzug
+status-in-total = im Endergebnis enthalten

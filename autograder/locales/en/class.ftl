@@ -10,9 +10,8 @@ class-more = and { $count } more
 
 class-open = Needs a person
 class-open-none = Nothing is waiting for a person.
-class-open-how = These students have no final score yet. Decide each item with an override, or give the whole submission a `total`.
-class-open-file = Put the decision into `{ $file }` and grade again:
-class-open-comment = Why this score
+class-open-how = These students have no final score yet.
+class-open-command = Settle each case at the tutor's desk:
 class-status-review = undecided
 class-status-grader_error = grader error
 class-all-exercises = all exercises

@@ -4,6 +4,7 @@ page-provisional = Provisional: a person has yet to look at it.
 page-overview = Exercises
 page-tally = { $passed } of { $count } exercises passed
 page-your-answer = Your answer
+page-part-credit = No check passes, but the answer is close enough to earn { $score } of { $max } points.
 page-tried = Checked
 page-call = Call
 page-expected = Expected

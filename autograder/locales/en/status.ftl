@@ -7,3 +7,5 @@ status-limit = limit exceeded
 status-review = to be reviewed
 status-grader_error = grader fault
 status-answered = answered
+status-follow-through = follow-on error, no deduction
+status-in-total = part of the total

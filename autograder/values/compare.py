@@ -1,4 +1,4 @@
-"""Whether a value is the expected one, and where it first differs. docs/authoring.md gives the rules.
+"""Whether a value is the expected one, and where it first differs. docs/functions.md gives the rules.
 
 The expected value leads: only as much of the other one is looked into as has the expected structure.
 """

@@ -1,1 +1,1 @@
-"""Tests an assignment's checks before they are released. See docs/authoring.md."""
+"""Tests an assignment's checks before they are released. See docs/verify.md."""

@@ -1,4 +1,4 @@
-"""The examples in docs/authoring.md are assignments that pass `verify`."""
+"""The examples in the authors' pages are assignments that pass `verify`."""
 
 import re
 
@@ -8,7 +8,8 @@ from tests.conftest import ROOT
 
 
 def test_examples(tmp_path, launcher):
-    guide = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
+    pages = ("authoring", "functions", "pytorch", "verify")
+    guide = "".join((ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8") for page in pages)
     for block in re.findall(r"^```python\n(.*?)^```", guide, flags=re.DOTALL | re.MULTILINE):
         # A block that names no file continues the one before it.
         if named := re.match(r"# (reference/\S+\.py)", block):

@@ -30,9 +30,12 @@ _EDITING = "autograder.runner.editing"
 _LINES_IN_A_TRY = 500
 """So many lines of the student's count as much work as one more try."""
 _LEAST_LINES, _MOST_LINES = 3000, 300_000
+_LEAST_WORK = 25
 _MOST_EDITS = 3
 _STARTS_FOLLOWED = 3
-_REPAIRS_KEPT = 3
+_REPAIRS_KEPT = 2
+_SHARE_BESIDE_A_CAUSE = 0.2
+"""Of the budget. The student has an explanation then, which also says what to try first."""
 # By a part of a cause's name, the slips to try first.
 _LIKELY = {
     "sign": "sign operator order",
@@ -115,7 +118,8 @@ class _Search:
     def __post_init__(self) -> None:
         spec = self.check.spec
         self._work_left = spec.search_budget * self.checks.limits.fault_search
-        self._batch = max(spec.search_budget // 25, 4)
+        self._work_left *= _SHARE_BESIDE_A_CAUSE if self.result.mistake else 1
+        self._wanted = 1 if self.result.mistake else _REPAIRS_KEPT
         self._most_lines = _MOST_LINES
         self._lines: dict[int, int] = {}
         """By case, how many an edit may run: a few times what the answer itself does."""
@@ -129,11 +133,13 @@ class _Search:
         """Edits that pass every public case, the likeliest first."""
         if self.result.status == "limit":
             self._most_lines = 10 * _LEAST_LINES
+        if self._work_left < _LEAST_WORK:
+            return []
         start = self._progress_by_case(())
-        if all(share == 1 for share in start.values()):
+        if self._work_left <= 0 or all(share == 1 for share in start.values()):
             return []
         paths = self._from((), start, self._work_left * 0.7)
-        return [(path, self._listing(path)) for path in paths[:_REPAIRS_KEPT]]
+        return [(path, self._listing(path)) for path in paths]
 
     def confirmed(self, repairs: list[_Repair]) -> ExerciseResult:
         hidden = [at for at, case in enumerate(self.check.spec.all_cases()) if case.hidden]
@@ -161,7 +167,7 @@ class _Search:
                         promising.append((sum(progress.values()) - sum(start.values()), own, progress))
                 elif share > start[target]:
                     promising.append((share - start[target], own, None))
-                if len(whole) == _REPAIRS_KEPT:
+                if len(whole) == self._wanted:
                     break
             if whole:
                 return whole
@@ -192,7 +198,11 @@ class _Search:
             ]
         except ValueError:
             raise _Abandoned from None
-        return (order[at : at + self._batch] for at in range(0, len(order), self._batch))
+        # Most repairs come early, and a round trip costs several tries.
+        size, largest = 4, max(self.check.spec.search_budget // 25, 4)
+        while order:
+            yield order[:size]
+            order, size = order[size:], min(2 * size, largest)
 
     def _progress_by_case(self, path: Path, before: dict[int, float] | None = None) -> dict[int, float]:
         """It ends early at a case that was right `before` and no longer is."""

@@ -14,7 +14,7 @@ from autograder.engine import Checks
 from autograder.errors import UsageError
 from autograder.files import write_atomically
 from autograder.i18n import format_time
-from autograder.results import LANGUAGES, Language
+from autograder.results import LANGUAGES, Language, Text
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class ServedAssignment:
     checks: Checks
     files: dict[Language, dict[str, bytes]]
     """The sheet, the public checks and the data files, by name."""
+    tasks: dict[str, Text]
 
     @property
     def points(self) -> dict[str, float]:
@@ -72,6 +73,7 @@ def read_catalogue(course: Course, folder: Path) -> Catalogue:
         name: ServedAssignment(
             _with_own_data(course.checks(name), folder / "data" / name),
             {language: _files(course, name, language) for language in LANGUAGES},
+            course.assignment(name).tasks,
         )
         for name in course.names()
     }

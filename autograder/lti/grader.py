@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from django.db.models import F
 
 from autograder.engine import unjudged
+from autograder.engine.versions import with_chosen
 from autograder.errors import UsageError
 from autograder.lti.models import Attempt, Grading
 from autograder.lti.site import catalogue
@@ -59,9 +60,10 @@ class GradingQueue:
         for attempt in list(queued[: max(0, self.executor.capacity - len(self._running))]):
             student = attempt.student
             submission = as_submission(student.user_id, attempt.filename, bytes(attempt.upload.content))
-            self._running[
-                self.executor.submit(assignments[student.activity.assignment].checks, submission)
-            ] = attempt
+            checks = assignments[student.activity.assignment].checks
+            self._running[self.executor.submit(checks, with_chosen(checks, submission, attempt.chosen))] = (
+                attempt
+            )
 
     def _finish(self, future: Future[Result]) -> None:
         # If storing fails, the attempt is still queued and is graded again.

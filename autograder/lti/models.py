@@ -46,6 +46,8 @@ class Activity(models.Model):
     scopes = models.JSONField(default=list)
     rules = models.TextField(default="")
     """The deadline and policies under which its scores were worked out."""
+    rubrics = models.JSONField(default=dict)
+    """By exercise, those that tutors have used or changed at the desk."""
 
     class Meta:
         constraints = [
@@ -92,6 +94,8 @@ class Attempt(models.Model):
     """The digest of the checks that graded it."""
     regrade_failed = models.BooleanField(default=False)
     overrides = models.JSONField(default=dict)
+    chosen = models.JSONField(default=list)
+    """Of several versions in the upload, the files that a tutor has chosen to be graded."""
 
     # Derived by standing.settle, so that a table need not read every result.
     score = models.FloatField(null=True)

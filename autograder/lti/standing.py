@@ -35,10 +35,11 @@ def decided(student: Student, attempt: Attempt, *, with_total: bool = True) -> R
     """A graded attempt's result, with overrides and the late policy. A total goes with the one that counts."""
     decisions = StudentDecisions(
         extension=student.extension,
+        file=attempt.chosen,
         overrides=attempt.overrides,
         total=student.total if with_total and attempt.pk == student.counted_id else None,
     )
-    result = _as_shown(student, attempt).model_copy(update={"name": student.name})
+    result = as_shown(student, attempt).model_copy(update={"name": student.name})
     return decide(result, catalogue().config, attempt.submitted_at, decisions)
 
 
@@ -70,7 +71,7 @@ def listed_result(student: Student) -> Result | None:
     return result
 
 
-def _as_shown(student: Student, attempt: Attempt) -> Result:
+def as_shown(student: Student, attempt: Attempt) -> Result:
     """The engine's result, with its sealed exercises as the student's attempts together decide them."""
     result = Result.model_validate_json(attempt.grading.result)
     if _is_blank(result) or not any(exercise.sealed for exercise in result.exercises):

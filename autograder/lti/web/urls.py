@@ -5,7 +5,7 @@ from django.urls import include, path
 from django.views.decorators.http import require_safe
 
 from autograder.lti.site import site
-from autograder.lti.web import common, decisions, entry, guard, instructor, student
+from autograder.lti.web import common, decisions, desk, entry, guard, instructor, student
 from autograder.lti.web.visits import Visit, visited_by
 
 
@@ -35,6 +35,8 @@ _activity = [
     path("waiting", common.waiting),
     path("sign-out", common.sign_out),
     path("column", decisions.column),
+    path("review/", desk.desk),
+    path("review/<slug:route>", desk.desk),
     path("report", instructor.report),
     path("grades.csv", instructor.export),
     path("regrade", decisions.regrade),

@@ -3,8 +3,10 @@
 import io
 import json
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 from unicodedata import normalize
@@ -82,6 +84,41 @@ def _comments(text: str) -> Iterator[str]:
             yield from (comment.rstrip() for comment in re.findall("#.*", gap))
 
 
+def _inserted(text: str, changes: Changes, indent: int) -> str | None:
+    """Like `edited`, but only for one new key in an indented mapping. That is quick enough for hundreds at once."""
+    (keys, value), *others = changes.items()
+    node, lines = yaml.compose(text, TextLoader), _LINE.findall(text)
+    if others or value is None:
+        return None
+    if text.count("\n") == 1:  # only the top-level key
+        return text + _written(keys[1:], json.dumps(value), indent, indent)
+    for depth, key in enumerate(keys):
+        if not isinstance(node, yaml.MappingNode) or node.flow_style:
+            return None
+        inner = {normalize("NFC", name.value): own for name, own in node.value}.get(normalize("NFC", key))
+        if inner is None:
+            column, end = node.value[0][0].start_mark.column, _end_line(node)
+            return "".join(
+                [*lines[:end], _written(keys[depth:], json.dumps(value), indent, column), *lines[end:]]
+            )
+        node = inner
+    return None
+
+
+def _end_line(node: Any) -> int:
+    """The first line after a node, and before any comment that follows it."""
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
+    return int(node.end_mark.line + bool(node.end_mark.column))
+
+
+@lru_cache(maxsize=64)
+def _written(keys: tuple[str, ...], value_as_json: str, indent: int, column: int) -> str:
+    if len(keys) > 1 and re.fullmatch(r"\w[\w.@+-]{0,99}", keys[0]):
+        return f"{' ' * column}{keys[0]}:\n{_written(keys[1:], value_as_json, indent, column + indent)}"
+    return textwrap.indent(edited("", {keys: json.loads(value_as_json)}, indent), " " * column)
+
+
 class Sections:
     """A document that is cut at each entry of one top-level mapping, so that an edit need not read the others.
 
@@ -123,8 +160,8 @@ class Sections:
                 by_entry.setdefault(normalize("NFC", keys[1]), {})[keys] = value
         opening = f"{self._key}:\n"
         for name, own in by_entry.items():
-            old = self._entries.get(name)
-            text = edited(opening + old if old else "", own, self._indent)
+            old = opening + self._entries.get(name, "")
+            text = _inserted(old, own, self._indent) or edited(old, own, self._indent)
             self._entries[name] = text.removeprefix(opening)
         if others := {keys: value for keys, value in changes.items() if keys[0] != self._key}:
             stand_in = f"{' ' * self._indent}the entries: stand here\n"

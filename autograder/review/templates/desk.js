@@ -76,7 +76,7 @@ function showProgress(progress) {
     const now = await ask("progress").catch(() => null);
     if (now) showProgress(now);
     // Grading may have turned up more answers.
-    if (now && !now.busy && one(".done") && one("#being-graded")) run(() => drafts.size || itemDialog.open || go({ ...here(), move: "open" }));
+    if (now && !now.busy && one(".done") && document.activeElement === view) run(() => drafts.size || itemDialog.open || go({ ...here(), move: "open" }));
   }, 1000);
 }
 

@@ -87,3 +87,11 @@ def test_2000_students_under_a_strict_content_security_policy(tmp_path):
         page.fill("#filter", "S199")
         assert rows.count() == 8
         assert complaints == []
+
+
+def test_namesakes_differ_and_everyone_in_a_large_group_can_be_opened():
+    names = ["Kim", "Kim", *"ABCDEF"]
+    page = class_report((result(f"id{n}", wrong("same"), name=name) for n, name in enumerate(names)), link)
+    group = page.partition('id="behaviours"')[2].partition('id="alike"')[0]
+    assert all(words in group for words in (">Kim (id0)<", ">Kim (id1)<", ">A<", "<summary>and 3 more"))
+    assert all(f'href="id{n}/feedback.html"' in group for n in range(8))

@@ -5,7 +5,7 @@ import io
 import math
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 
@@ -89,7 +89,9 @@ def as_submission(student: str, name: str, content: bytes) -> Submission:
     if not name.lower().endswith(".zip"):
         return Submission(student, {name: content})
     entry = Entry(("upload.zip",), "file", len(content), lambda: content)
-    return read_submission(Submission(student), [entry], catalogue().config.limits)
+    unzipped = read_submission(Submission(student), [entry], catalogue().config.limits)
+    files = {path.removeprefix(f"{entry.name}/"): own for path, own in unzipped.files.items()}
+    return replace(unzipped, files=files)
 
 
 def too_large() -> Refusal:

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.lti.courses import hours_from_now, make_course
+from tests.importing.conftest import run
+from tests.importing.notebooks import checking, notebook_of, saved, solution
+from tests.lti.courses import CUBE, hours_from_now, make_course
 from tests.lti.lms import INSTRUCTOR, Lms
 from tests.lti.service import Service, Visitor
 
@@ -21,6 +23,10 @@ def service(tmp_path_factory):
         strict={"attempts": 2, "deadline": hours_from_now(-30), "late_policy": {"percent_per_day": 10}},
         odd={"points": {"error_slope": 10.5}},
     )
+    (source := course / "source" / "theirs").mkdir(parents=True)
+    cells = solution("cube", CUBE), checking("cube-test", "assert cube(2) == 8", 3)
+    (source / "cubes.ipynb").write_bytes(saved(notebook_of(*cells)))
+    run(course, "import", source)
     with Service(course) as running:
         yield running
     assert "Traceback" not in running.log.read_text()

@@ -16,6 +16,7 @@ UNDECIDED = 'error_slope = "2w - 6 + exp(-10^6)"\n'
 UNDECIDED_AND_2 = UNDECIDED + _MEAN
 
 DOUBLE = "def double(x):\n    return 2 * x\n"
+CUBE = "def cube(x):\n    return x**3\n"
 _FRAGILE = '''
 from autograder.authoring import exercise
 

@@ -10,7 +10,7 @@ import pytest
 
 from autograder.sandbox import sandbox_problem
 from tests.lms.samples import zipped
-from tests.lti.courses import DOUBLE, WORTH, hours_from_now
+from tests.lti.courses import CUBE, DOUBLE, WORTH, hours_from_now
 from tests.lti.lms import INSTRUCTOR
 from tests.lti.service import Visitor, text_of, until
 
@@ -167,6 +167,22 @@ def test_an_upload_without_an_answer_costs_neither_an_attempt_nor_the_score(acti
     ada.hand_in('globals()["error_slope"] = "2w - 6"')
     until(lambda: link.points("ada") == 1)
     assert 0 not in [post["scoreGiven"] for post in link.posts]
+
+
+def test_an_imported_notebook_is_taken_once_it_holds_work(activity):
+    _, ada, _ = activity("theirs")
+    _, elsewhere, _ = activity()
+    (link,) = re.findall(r'href="([^"]*\.(?:ipynb|py))"', ada.get().text)
+    notebook = ada.get(link).json()
+    for student, content, cause in [
+        (ada, json.dumps(notebook), "holds no answer"),
+        (ada, elsewhere.get("sheet/starter.ipynb").content, "another assignment"),
+        (elsewhere, json.dumps(notebook), "another assignment"),
+    ]:
+        refused = student.upload(content, "work.ipynb")
+        assert refused.status_code == 400 and cause in text_of(refused)
+    notebook["cells"][0]["source"] = CUBE
+    assert "3 of 3 points" in ada.read(ada.hand_in(json.dumps(notebook), "work.ipynb"))
 
 
 def test_an_answer_may_import_a_helper_that_is_handed_in_with_it(activity):

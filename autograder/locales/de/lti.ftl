@@ -72,6 +72,7 @@ lti-you-undelivered = Ihre Punkte sind hier gespeichert, aber nicht in der Lernp
 lti-you-earlier = Die zuletzt an die Lernplattform übertragene Punktzahl ist { $score }.
 lti-sheet = Übungsblatt
 lti-sheet-how = Arbeiten Sie im Notebook oder im Skript. Das ZIP enthält beide und das Paket, mit dem Sie Ihre Antworten vor der Abgabe selbst prüfen.
+lti-sheet-how-notebooks = Das ZIP enthält die Notebooks und das Paket, mit dem Sie Ihre Antworten selbst prüfen. Geben Sie alle Notebooks zusammen ab.
 lti-sheet-zip = Blatt herunterladen (ZIP)
 lti-sheet-notebook = Nur das Notebook
 lti-sheet-script = Nur das Skript

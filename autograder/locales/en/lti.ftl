@@ -72,6 +72,7 @@ lti-you-undelivered = Your score is saved here, but is not in the gradebook. You
 lti-you-earlier = The score that was last sent to the gradebook is { $score }.
 lti-sheet = Sheet
 lti-sheet-how = Work in the notebook or in the script. The ZIP holds both, and the package with which you can check your answers before you hand in.
+lti-sheet-how-notebooks = The ZIP holds the notebooks, and the package with which you can check your answers. Hand in all notebooks together.
 lti-sheet-zip = Download the sheet (ZIP)
 lti-sheet-notebook = Notebook only
 lti-sheet-script = Script only

@@ -89,7 +89,8 @@ def attempt_file(request: HttpRequest, visit: Visit, attempt_id: int) -> HttpRes
 @require_safe
 @visited_by("anyone")
 def attempt(request: HttpRequest, visit: Visit, attempt_id: int) -> HttpResponse:
-    return attempt_page(request, visit, visit.attempt(attempt_id), notice=notice_of(request))
+    attempt = visit.attempt(attempt_id)
+    return attempt_page(request, visit, attempt, notice=None if attempt.is_blank else notice_of(request))
 
 
 def attempt_page(request: HttpRequest, visit: Visit, attempt: Attempt, **context: Any) -> HttpResponse:

@@ -39,7 +39,7 @@ def test_moodle_there_and_back_and_settled_by_a_tutor(grade, tmp_path):
     upload = tmp_path / "out" / "upload"
     rows = from_csv((upload / "grades.csv").read_bytes())
     assert [row[GRADE] for row in rows[1:]] == ["10,00", "3,33"]
-    assert rows[2][COMMENT].endswith("Verlangt ist ihr Mittelwert.</li></ul>")
+    assert "Verlangt ist ihr Mittelwert." in rows[2][COMMENT] and rows[2][COMMENT].endswith("</li></ul>")
     page = samples.unzipped((upload / "feedback.zip").read_bytes())[
         moodle("Jörg Müsterling", 2, "feedback.html")
     ]

@@ -1,9 +1,10 @@
 """The order in which a tutor meets the answers: exercise by exercise, the commonest first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from autograder.policy.decisions import StudentDecisions
 from autograder.review.books import State
 from autograder.review.cases import WHOLE, Case, digest
 
@@ -30,21 +31,29 @@ def queues_of(state: State, exercises: Iterable[str]) -> Queues:
     found: dict[str, dict[str, Answer]] = {name: {} for name in (WHOLE, *exercises)}
     for case in state.cases.values():
         decisions = state.decided(case.id)
-        for exercise, key in {**({WHOLE: digest(case.id)} if decisions.file else {}), **case.answers}.items():
+        for exercise, key in _listed(case, decisions).items():
             override = state.override(case.id, exercise)
             if exercise not in found or (decisions.total and not override):
                 continue
             if (answer := found[exercise].get(key)) is None:
                 answer = found[exercise][key] = Answer(exercise, key)
             answer.cases.append(case)
-            is_scored = override and override.answer in ("", key)
-            if exercise in case.answers and not (is_scored or decisions.total or case.is_being_graded):
+            is_open = override.answer not in ("", key) if override else exercise in case.answers
+            if is_open and not (decisions.total or case.is_being_graded):
                 answer.open.append(case)
     return {
         exercise: sorted(answers.values(), key=lambda answer: (-len(answer.cases), answer.id))
         for exercise, answers in found.items()
         if answers
     }
+
+
+def _listed(case: Case, decisions: StudentDecisions) -> Mapping[str, str]:
+    """Its answers that need a person, and what was decided at the desk for others that no longer do."""
+    if WHOLE in case.answers:
+        return case.answers
+    decided = [name for name, own in decisions.overrides.items() if own.answer and name not in case.answers]
+    return {name: digest(case.id) for name in [WHOLE] * bool(decisions.file) + decided} | {**case.answers}
 
 
 def moved(queues: Queues, exercise: str, answer: str, move: Move) -> Answer | None:

@@ -60,9 +60,12 @@ def test_the_chosen_version_is_graded_with_its_helper(room, tutor):
     tutor.choose("two", "helper.py", status=400)
     choice = tutor.choose("two", "sheet.py")
     assert "Late." in tutor.view(exercise="why", find="two")["html"]
+    tutor.mark("two", score=3)
     tutor.undo(choice)
     assert tutor.view()["answer"]["isOpen"]
     tutor.choose("two", "old.py")
+    assert "changed since it was scored" in tutor.view(exercise="why", find="two")["html"]
+    tutor.mark("two")
     tutor.wait()
     assert room.scores()["two"] == "4" and "A tutor chose <code>old.py</code>" in room.page("two")
     assert "0 graded now" in room.grade()

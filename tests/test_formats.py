@@ -18,7 +18,7 @@ from tests.conftest import ROOT
 STUDENTS = ["empty", "right", "wrong"]
 
 
-@pytest.fixture(params=["v1"])
+@pytest.fixture(params=["v1", "v2"])
 def stored(request, tmp_path):
     return shutil.copytree(ROOT / "tests" / "formats" / request.param / "course", tmp_path / "course")
 

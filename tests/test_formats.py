@@ -73,5 +73,5 @@ def test_a_released_folder_still_checks(stored, student):
     file = shutil.copy(stored / "submissions" / f"{student}.py", stored / "assignments" / "networks")
     checked = verdicts(json.loads(CliRunner().invoke(main, ["check", str(file), "--json"]).stdout))
     graded = stored_result(stored, student)
-    graded["exercises"] = [exercise for exercise in graded["exercises"] if not exercise["overridden"]]
+    graded["exercises"] = [own for own in graded["exercises"] if not (own["overridden"] or own.get("sealed"))]
     assert holds(checked, verdicts(graded))

@@ -114,9 +114,14 @@ def _values_under_own_weights(found: Finding) -> list[Detail]:
         if outputs and not any(matches(*pair, TOLERANCE) for pair in outputs):
             own, right = (side if isinstance(side, list) else [side] for side in outputs[0])
             for a, b in zip(own, right, strict=False):
-                if isinstance(a, Tensor) and not matches(a, b, TOLERANCE) and a.array.shape == b.array.shape:
-                    at = abs(a.array.astype(float) - b.array).argmax()
-                    values = {"actual": f"{a.array.flat[at]:.4g}", "expected": f"{b.array.flat[at]:.4g}"}
+                due = b.array if isinstance(b, Tensor) else b
+                if (
+                    isinstance(a, Tensor)
+                    and not matches(a, b, TOLERANCE)
+                    and a.array.shape == getattr(due, "shape", None)
+                ):
+                    at = abs(a.array.astype(float) - due).argmax()
+                    values = {"actual": f"{a.array.flat[at]:.4g}", "expected": f"{due.flat[at]:.4g}"}
                     return [say("module-values", mode=mode, **values)]
     return []
 

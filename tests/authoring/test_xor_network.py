@@ -195,8 +195,8 @@ def test_requirements(judge, mistake, weights):
 def test_feedback_shows_the_probe(judge):
     result = judge("initial_weights", "def initial_weights(i, o):\n    return np.random.randn(o, i)")
     feedback = details_text(result.details, "en")
-    assert "def statistics(answer" in feedback
-    assert "statistics(initial_weights, 25, 400)" in feedback
+    assert "inputs = 25" in feedback
+    assert "initial_weights(inputs, outputs)" in feedback
 
 
 def test_follow_through(judge):

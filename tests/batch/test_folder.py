@@ -65,7 +65,7 @@ def test_a_zip_is_opened_and_an_appended_suffix_is_dropped(tmp_path):
         "work.zip/a.py": b"1"
     }
     assert found["bob"].files == {"a.py": b"2", "b.ipynb": b"3", "notes.txt": b"4"}
-    assert found["cy"].files == {"work.7z": b""}
+    assert found["cy"].files == {"work.7z": b"5"}
 
 
 def test_what_is_passed_over_is_named(tmp_path):

@@ -62,7 +62,7 @@ def odds_that(body):
         ("return 'x' * 10**7", "error", "too large"),
         ("return np.zeros(10**6)", "failed", "ndarray"),
         ("own = []; own.append(own); return own", "failed", "list"),
-        ("return 10**5000", "failed", "int"),
+        ("return 10**5000", "failed", "about 1e5000"),
         ("return '\\ud800'", "failed", "str"),
     ],
 )

@@ -55,7 +55,7 @@ class Tally:
     total = 0
 
     def add(self, x):
-        self.total = x
+        self.total += x
         return self.total
 
 

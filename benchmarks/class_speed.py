@@ -9,21 +9,22 @@ feedback pages are written, and start-up counts.
 import argparse
 import ctypes
 import json
-import multiprocessing
 import platform
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+import yaml
 
+from autograder.config import CONFIG_NAME
 from autograder.course import Course
 from autograder.workers.local import usable_processors
 from benchmarks import class_cases
@@ -76,7 +77,6 @@ class Benchmark:
         self.course, self.assignment = Course.find(None), options.assignment
         self.size, self.jobs, self.work = options.size, options.jobs, work
         self.checks = self.course.checks(self.assignment)
-        class_cases.export(self.checks, work / CASES)
         generate(self.course, self.assignment, work / "class", self.size)
         self.notebooks = sorted((work / "class").glob("*/*.ipynb"))
         self.ours = self.grade("class", "--no-cache")
@@ -104,14 +104,32 @@ class Benchmark:
         show("  answers", ", ".join(f"{count} {status}" for status, count in found.most_common()))
         rerun = self.grade("class")
         show("unchanged rerun / first run", f"{rerun.wall / ours.wall:.3f} ({rerun.wall:.2f} s)", "under 0.1")
+
+    def changed_course(self, name: str, **settings: dict) -> str:
+        """A copy of the course, with these parts of its configuration replaced."""
+        root = shutil.copytree(self.course.root / "reference", self.work / name / "reference").parent
+        config = yaml.safe_load((self.course.root / CONFIG_NAME).read_bytes())
+        (root / CONFIG_NAME).write_text(yaml.safe_dump(config | settings), encoding="utf-8")
+        return str(root)
+
+    def after_one_change(self) -> None:
+        check = next(own for own in reversed(self.checks.exercises) if own.spec.kind == "function")
+        assignments = self.course.config.model_dump(mode="json", exclude_unset=True)["assignments"]
+        assignments[self.assignment] = (assignments[self.assignment] or {}) | {
+            "points": {check.id: check.points + 1}
+        }
+        run = self.grade("class", "--course", self.changed_course("changed", assignments=assignments))
+        show(f"after a change to {check.id} / first run", f"{run.wall / self.ours.wall:.2f}", "at most 0.35")
+
+    def beside_the_floor(self) -> None:
+        limits = self.course.config.limits.model_dump() | {"fault_search": 0}
+        ours = self.grade("class", "--no-cache", "--course", self.changed_course("plain", limits=limits))
+        show("without the search for faulty lines", f"{ours.wall:.1f} s, {ours.cpu:.1f} s CPU")
+        show("  the time with it / without", f"{self.ours.wall / ours.wall:.2f}", "at most 1.25")
+        class_cases.export(self.checks, self.work / CASES)
         floor = floor_cpu_seconds(self.notebooks, self.work / CASES)
         show("floor, per submission", f"{floor / self.size:.3f} s CPU")
-        show("  our CPU time / the floor's", f"{ours.cpu / floor:.2f}", "at most 2")
-        # Cores that share a processor slow each other down, and we keep all of them busy.
-        shares = [self.notebooks[job :: self.jobs] for job in range(self.jobs)]
-        with ProcessPoolExecutor(self.jobs, multiprocessing.get_context("spawn")) as pool:
-            crowded = sum(pool.map(floor_cpu_seconds, shares, [self.work / CASES] * self.jobs))
-        show(f"  the same, with the floor in {self.jobs} processes", f"{ours.cpu / crowded:.2f}")
+        show("  our CPU time / the floor's", f"{ours.cpu / floor:.2f}", "at most 1.8")
 
     def beside_nbgrader(self, size: int) -> None:
         sample = self.notebooks[:size]
@@ -124,7 +142,7 @@ class Benchmark:
         wall, cpu = (run.wall - start_up.wall) / len(sample), (run.cpu - start_up.cpu) / len(sample)
         show(f"nbgrader, per submission of {len(sample)}", f"{wall:.2f} s, {cpu:.2f} s CPU")
         ratio = wall / (self.ours.wall / self.size)
-        show("  our throughput / nbgrader's", f"{ratio:.1f}", "at least 25, goal 60")
+        show("  our throughput / nbgrader's", f"{ratio:.1f}", "at least 32")
         show("  the same per core", f"{ratio / min(self.jobs, usable_processors()):.1f}")
         show("  nbgrader's CPU time / ours", f"{cpu / (self.ours.cpu / self.size):.1f}")
         verdicts = [
@@ -171,6 +189,7 @@ def main() -> None:
         "--nbgrader", type=int, default=10, help="how many of the class it grades (default: 10)"
     )
     parser.add_argument("--no-hanging", action="store_true", help="skip the class in which a tenth hangs")
+    parser.add_argument("--no-peers", action="store_true", help="they know only the first assignment's kinds")
     parser.add_argument("--jobs", type=int, default=usable_processors())
     parser.add_argument("--assignment", default="logistic_regression")
     parser.add_argument("--keep", type=Path, help="a new folder in which the classes, results and logs stay")
@@ -183,7 +202,10 @@ def main() -> None:
         work.mkdir(parents=True)
         benchmark = Benchmark(options, work)
         benchmark.throughput()
-        if options.nbgrader:
+        benchmark.after_one_change()
+        if not options.no_peers:
+            benchmark.beside_the_floor()
+        if options.nbgrader and not options.no_peers:
             benchmark.beside_nbgrader(options.nbgrader)
         if not options.no_hanging:
             benchmark.hanging()

@@ -60,8 +60,11 @@ def test_an_exception_is_placed_where_its_cause_is(softmax):
     assert (traceback.frames[-1].line, result.fault.line) == (6, 5)
 
 
-def test_two_slips_are_both_marked(softmax):
-    (result,) = softmax("sum(axis=-1,", "sum(axis=0,", "np.exp(shifted)", "np.exp(z)").exercises
+def test_beside_a_named_cause_a_larger_budget_marks_two_slips(softmax, checks):
+    patient = checks.model_copy(update={"limits": checks.limits.model_copy(update={"fault_search": 5})})
+    slips = ("sum(axis=-1,", "sum(axis=0,", "np.exp(shifted)", "np.exp(z)")
+    (result,) = softmax(*slips, checks=patient).exercises
+    assert result.mistake
     assert [number for number, _ in marks(result)] == [5, 6]
 
 

@@ -88,7 +88,7 @@ def graded(sheet, files, only):
         ("a, f", 0, "review"),
         ("", 0, "missing"),
     ],
-    ids=str,
+    ids=lambda value: "a set" if isinstance(value, set) else str(value),
 )
 def test_a_multiple_choice(sheet, answer, score, status):
     result = sheet.grade("convex", f"convex = {answer!r}")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -159,7 +160,8 @@ class Run:
             is_rerun = self.options.use_cache and self.store.has_records()
             executor = None if is_rerun else self._open_executor(stack)
             self.progress.stage("Running the reference")
-            self.checks = self.course.checks(self.assignment)
+            freeze = partial(self.course.checks, self.assignment)
+            self.checks = executor.compute(freeze) if executor else freeze()
             self.decisions.check({exercise.id: exercise.points for exercise in self.checks.exercises})
             self.progress.stage("Reading")
             is_ready = False

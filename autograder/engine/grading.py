@@ -2,9 +2,14 @@
 
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
+import numpy as np
+
+from autograder.checks.observations import Observation
+from autograder.checks.protocol import Context
 from autograder.engine.answer_files import with_answer_files
 from autograder.engine.assessing import OUR_FAULT, exercise_result
 from autograder.engine.checks import Checks
@@ -130,7 +135,16 @@ def assemble(
 
 
 def warm_up(checks: Checks) -> None:
-    """Loads what the judge would load on demand, so that forked workers share it."""
+    """Loads what the judge would load on demand."""
     for check in checks.exercises:
         for module in check.spec.judge_imports():
             import_module(module)
+
+
+def rehearse(checks: Checks) -> None:
+    """Scores an empty answer to each exercise, so that forked workers share what a check sets up on first use."""
+    warm_up(checks)
+    for check in checks.exercises:
+        seen = [Observation() for _ in check.spec.all_cases()]
+        with suppress(Exception), np.errstate(all="ignore"):  # a real answer will meet the fault again
+            check.spec.score(seen, Context(check.id, checks.limits, check.seconds))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -110,10 +111,11 @@ class LookaheadGrader:
             ) from None
         return course
 
-    def checks(self, origin: Origin) -> Checks:
+    def checks(self, origin: Origin, executor: Executor | None = None) -> Checks:
         key = (origin.course, origin.assignment)
         if key not in self._checks:
-            self._checks[key] = self.course(origin).checks(origin.assignment)
+            freeze = partial(self.course(origin).checks, origin.assignment)
+            self._checks[key] = executor.compute(freeze) if executor else freeze()
         return self._checks[key]
 
     def _start(self, hand_in: HandIn, name: str) -> tuple[Submission, Future[Result]]:
@@ -151,6 +153,6 @@ class LookaheadGrader:
             trusted=not self._settings.sandbox,
         )
         self._stack.enter_context(executor)
-        checks = self.checks(origin)
+        checks = self.checks(origin, executor)
         executor.wait_until_ready()
         return _Engine(course, checks, executor)

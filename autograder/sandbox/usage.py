@@ -13,7 +13,6 @@ from typing import Literal
 import psutil
 
 LOOK_SECONDS = 0.05
-FIRST_LOOK_SECONDS = 0.01
 """Nearly all replies come sooner than this, and so cost no measurement."""
 ENTRY_BYTES = 4096
 """The least that a file or folder counts for, which also limits their number."""
@@ -59,7 +58,7 @@ class Stopwatch:
         self._idle_left = idle_seconds
         self._cpu_by_pid: dict[int, float] | None = None
         self._last_look = time.monotonic()
-        self._next_look = self._last_look + FIRST_LOOK_SECONDS
+        self._next_look = self._last_look + LOOK_SECONDS
 
     def seconds_to_next_look(self) -> float:
         return max(0.0, self._next_look - time.monotonic())

@@ -20,7 +20,7 @@ def open_executor(
     trusted: bool = False,
     preload: Iterable[str] = (),
 ) -> Executor:
-    """Returns at once and warms up in the background, so open it before computing the checks.
+    """Returns at once and warms up in the background, so open it first and have it `compute` the checks.
 
     With `assignment`, it grades no other.
     `protect` names what student code must not read. `jobs` defaults to the processors that we may use.

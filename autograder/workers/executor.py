@@ -83,6 +83,13 @@ class Executor(ABC):
     @abstractmethod
     def _start(self, job: Job) -> Future[Any]: ...
 
+    def compute(self, function: Callable[[], T]) -> T:
+        """What a picklable function without side effects returns, such as the one that freezes the checks.
+
+        It may run in a process that has imported the course's libraries already, so that the caller need not.
+        """
+        return function()
+
     @property
     @abstractmethod
     def capacity(self) -> int:

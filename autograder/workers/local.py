@@ -4,19 +4,22 @@ import math
 import os
 import queue
 import statistics
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 
 from autograder.errors import UsageError
 from autograder.workers.executor import SLOW_JOBS_PER_SLOT, SLOW_SECONDS, Executor, Job, Setup
 from autograder.workers.worker import Interpreter, Worker, WorkerDied
+
+T = TypeVar("T")
 
 ATTEMPTS = 3
 REFUSAL_SECONDS = 30
@@ -34,6 +37,8 @@ class Workers:
         self._setup = setup
         self._starting = threading.Lock()
         self._template: Interpreter | None = None
+        self._early: Interpreter | None = None
+        """The template to be, until its sandbox is known to work."""
         self._refusal, self._refused_until = "", -math.inf
         self._lists = threading.Lock()
         self._all: set[Worker] = set()
@@ -44,11 +49,33 @@ class Workers:
         for _ in range(ATTEMPTS):
             with self._starting, suppress(WorkerDied):
                 if self._template is None:
-                    self._template = self._interpreter()
+                    self._template = self._ready(self._first())
                     if not self._template.can_fork:
                         self._idle.append(self._template)
                 return
         raise UsageError("The grading process ended as soon as it was started.")
+
+    def begin(self) -> None:
+        """Starts the first process, and waits for its own imports but not for its sandbox."""
+        with self._starting:
+            self._early = self._early or (None if self._template else self._interpreter())
+
+    def _first(self) -> Interpreter:
+        early, self._early = self._early, None
+        return early or self._interpreter()
+
+    def compute(self, function: Callable[[], T]) -> T:
+        """In a fork that does nothing else. Raises WorkerDied if it fails, or if nothing can be forked."""
+        self.begin()
+        with self._starting:
+            template = self._template or self._early
+            if not template or not template.can_fork:
+                raise WorkerDied
+            worker = self._adopt(template.fork())
+        try:
+            return worker.compute(function)
+        finally:
+            self._discard(worker)
 
     @contextmanager
     def borrow(self, job: Job) -> Iterator[Worker]:
@@ -74,14 +101,14 @@ class Workers:
             if self._template.can_fork:
                 if not self._template.is_alive():
                     self._discard(self._template)
-                    self._template = self._interpreter()
+                    self._template = self._ready(self._interpreter())
                 try:
                     self._template.learn(job.checks)
                     return self._adopt(self._template.fork())
                 except WorkerDied:
                     self._discard(self._template)
                     raise
-        return self._interpreter()
+        return self._ready(self._interpreter())
 
     def _interpreter(self) -> Interpreter:
         if time.monotonic() < self._refused_until:
@@ -90,15 +117,24 @@ class Workers:
             raise CancelledError
         interpreter = Interpreter(self._setup)
         self._adopt(interpreter)
-        try:
+        with self._discarding_on_failure(interpreter):
             interpreter.open_sandbox()
+        return interpreter
+
+    def _ready(self, interpreter: Interpreter) -> Interpreter:
+        with self._discarding_on_failure(interpreter):
             interpreter.wait_until_ready()
+        return interpreter
+
+    @contextmanager
+    def _discarding_on_failure(self, interpreter: Interpreter) -> Iterator[None]:
+        try:
+            yield
         except (UsageError, WorkerDied) as error:
             if isinstance(error, UsageError):
                 self._refusal, self._refused_until = str(error), time.monotonic() + REFUSAL_SECONDS
             self._discard(interpreter)
             raise
-        return interpreter
 
     def _adopt(self, worker: Worker) -> Worker:
         with self._lists:
@@ -154,6 +190,13 @@ class LocalExecutor(Executor):
     def wait_until_ready(self) -> None:
         self._workers.wait_until_ready()
 
+    def compute(self, function: Callable[[], T]) -> T:
+        if sys.platform == "linux":
+            with suppress(WorkerDied, UsageError):
+                return self._workers.compute(function)
+        # Here, a fault of the function's own comes with its traceback.
+        return function()
+
     def _start(self, job: Job) -> Future[Any]:
         future: Future[Any] = Future()
         with self._lock:
@@ -170,8 +213,8 @@ class LocalExecutor(Executor):
 
     def _dispatch(self) -> None:
         # Whoever waits for a job hears of the failure.
-        with suppress(UsageError, CancelledError):
-            self.wait_until_ready()
+        with suppress(UsageError, CancelledError, WorkerDied):
+            self._workers.begin()
         while waiting := self._waiting.get():
             self._running.acquire()
             self._counted.acquire()

@@ -16,10 +16,11 @@ import subprocess
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from autograder.errors import UsageError
 from autograder.results import say
@@ -30,6 +31,10 @@ if TYPE_CHECKING:
     from autograder.engine import Checks
     from autograder.sandbox import Launcher
 
+T = TypeVar("T")
+
+_JUDGES_IMPORTS = {"torch": "torch", "sympy": "autograder.formulas.symbolic.proving"}
+"""By a course's library, the slow import that freezing and judging its exercises will most likely need."""
 JUDGE_CPU_SECONDS = 300
 """For the judge's own work on one submission. Past this it is stuck, and is ended like a crash."""
 
@@ -66,6 +71,10 @@ class Worker:
     def run(self, job: Job) -> Any:
         self.learn(job.checks)
         return self._ask("grade", job.checks.assignment, job.submission, job.finish, job.standing)
+
+    def compute(self, function: Callable[[], T]) -> T:
+        value: T = self._ask("compute", pickle.dumps(function), sys.path)
+        return value
 
     def stop(self) -> None:
         """Ends the process even in the middle of a job. Any thread may call this."""
@@ -152,6 +161,7 @@ class _Server:
     def open_sandbox(self, setup: Setup) -> bool:
         from autograder.sandbox import open_launcher
 
+        gc.disable()  # collections would make the imports a third slower, and find nothing
         protect = [Path(path) for path in setup.protect]
         self.launcher = open_launcher(
             list(setup.libraries), setup.limits, protect=protect, trusted=setup.trusted
@@ -159,20 +169,32 @@ class _Server:
         # While the sandbox warms up, and once for all forks.
         for module in ("autograder.engine", "autograder.report.page", *setup.preload):
             import_module(module)
-        if "torch" in setup.libraries:
-            # The judge will need it, and now the caller is still busy with the reference.
-            with suppress(ImportError):
-                import_module("torch")
+        for library, module in _JUDGES_IMPORTS.items():
+            if library in setup.libraries:
+                with suppress(ImportError):
+                    import_module(module)
+        gc.freeze()
+        gc.enable()
         return sys.platform == "linux" and self.launcher.shareable
 
     def wait_until_ready(self) -> None:
         self.launcher.wait_until_ready()
 
+    def compute(self, function: bytes, path: list[str]) -> Any:
+        sys.path[:] = path
+        try:
+            return pickle.loads(function)()
+        except Exception:
+            return WorkerDied()
+
     def learn(self, checks: Checks) -> None:
-        from autograder.engine import unjudged, warm_up
+        from autograder.engine import unjudged
+        from autograder.engine.grading import rehearse
+        from autograder.report.markup import mathml
         from autograder.report.page import feedback_page
 
-        warm_up(checks)
+        rehearse(checks)
+        mathml("x")
         # Compiles the templates and the titles' maths, which each fork would otherwise do for itself.
         feedback_page(unjudged(checks, Submission(""), "grader_error", say("class-worker-died")))
         self.checks[checks.assignment] = checks

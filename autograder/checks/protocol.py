@@ -74,7 +74,7 @@ class Context:
     limits: Limits
     seconds: float
     earlier: Mapping[str, Score] = field(default_factory=dict)
-    """The score of each earlier answer that this one uses."""
+    """The score of each earlier answer that this one uses. Only its status, credit and mistake may be read."""
     parameters: Sequence[str] = ()
     """As the student's function names them."""
     observe: Callable[[Request], list[Observation]] = lambda request: []
@@ -137,7 +137,10 @@ class Spec(Data):
 
     @abstractmethod
     def score(self, observations: Sequence[Observation], context: Context) -> Score:
-        """There is one observation for each case, which is `NOT_RUN` after the answer was stopped."""
+        """There is one observation for each case, which is `NOT_RUN` after the answer was stopped.
+
+        Equal observations in an equal context must get the same score and explanation: the engine reuses them.
+        """
 
     @property
     def search_budget(self) -> int:

@@ -7,12 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from autograder.checks.observations import NOT_RUN, Observation
+from autograder.checks.observations import NOT_RUN
 from autograder.checks.protocol import Context, Score
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.explaining import explained
 from autograder.engine.follow_through import with_right_values
-from autograder.engine.replies import Answer, Loaded, Runner
+from autograder.engine.memo import scored_once
+from autograder.engine.replies import Answer, Loaded, Reply, Runner
 from autograder.engine.unusable import unusable
 from autograder.results import ExerciseResult, Judgement, Message, say
 
@@ -27,7 +28,7 @@ class _Attempt:
 
     in_place: bool
     """Those names mean what they did at the answer's place in the file, not at its end."""
-    by_case: dict[int, Observation] = field(default_factory=dict)
+    by_case: dict[int, Reply] = field(default_factory=dict)
 
 
 def assess(
@@ -48,7 +49,7 @@ def assess(
         for check in exercises:
             for attempt in attempts[check.id]:
                 if indices := _cases_to_run(check, attempt, hidden):
-                    seen = runner.observe(check, indices, attempt.in_place)
+                    seen = runner.replies(check, indices, attempt.in_place)
                     attempt.by_case.update(zip(indices, seen, strict=False))
 
     scores: dict[str, Score] = {}
@@ -118,11 +119,17 @@ def _best_score(
     """The student's code has really run with either meaning of a name that was bound twice."""
 
     def scored(attempt: _Attempt) -> Score:
-        seen = [attempt.by_case.get(index, NOT_RUN) for index in range(len(check.spec.all_cases()))]
+        replies = [attempt.by_case.get(index) for index in range(len(check.spec.all_cases()))]
+
+        def score(context: Context) -> Score:
+            return check.spec.score([reply.observation if reply else NOT_RUN for reply in replies], context)
+
         others = answer.redefined if attempt.in_place else ()
         earlier = {name: score for name, score in context.earlier.items() if name not in others}
         observe = partial(runner.observe, check, in_place=attempt.in_place)
-        return check.spec.score(seen, replace(context, earlier=earlier, observe=observe))
+        own = replace(context, earlier=earlier, observe=observe)
+        digests = tuple(reply and reply.digest for reply in replies)
+        return scored_once(check.spec, digests, own, score) if all(digests) else score(own)
 
     if not attempts:
         return unusable(check, answer, context)

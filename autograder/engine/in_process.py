@@ -10,7 +10,7 @@ from autograder.checks.observations import Observation, Stop
 from autograder.checks.protocol import Request
 from autograder.engine.assessing import assess
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Answer, Doubt, Loaded, read_observation, read_stand_ins
+from autograder.engine.replies import Answer, Doubt, Loaded, Reply, Runner, read_stand_ins
 from autograder.results import ExerciseResult
 from autograder.runner import surroundings
 from autograder.runner.guard import Guard
@@ -18,7 +18,7 @@ from autograder.runner.main import observe
 from autograder.values import wire
 
 
-class InProcessRunner:
+class InProcessRunner(Runner):
     """Everything passes through the wire format, so that the judge sees what it would see in grading."""
 
     def __init__(self, answers: Mapping[str, Answer], namespace: dict[str, Any], guard: Guard) -> None:
@@ -28,32 +28,30 @@ class InProcessRunner:
     def load(self) -> Loaded:
         return Loaded(answers=self.answers)
 
-    def observe(
-        self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
-    ) -> list[Observation]:
+    def replies(self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool) -> list[Reply]:
         if isinstance(cases, Request) and cases.assuming:
             return []  # there is no file to run afresh
         request = wire.as_received(check.request(cases))
-        observations = []
+        replies = []
         for args in request["cases"]:
             surroundings.reset()
             seen = observe(request, args, self._namespace, self._guard)
             if seen.get("failure", {}).get("type") == "KeyboardInterrupt":
                 raise KeyboardInterrupt
             self.doubts.setdefault(check.id, []).extend(read_stand_ins(seen))
-            observations.append(_received(wire.dumps(seen)))
-            if observations[-1].stop:
+            replies.append(_received(wire.dumps(seen)))
+            if replies[-1].stop:
                 break
-        return observations
+        return replies
 
 
-def _received(reply: bytes) -> Observation:
+def _received(reply: bytes) -> Reply:
     try:
         if len(reply) <= wire.MAX_BYTES:
-            return read_observation(wire.loads(reply))
+            return Reply(reply)
     except (wire.WireError, ValidationError):
         pass
-    return Observation(stop=Stop(reason="protocol"))
+    return Reply(Observation(stop=Stop(reason="protocol")))
 
 
 def grade_objects(checks: Checks, answers: Mapping[str, Any]) -> list[ExerciseResult]:

@@ -1,5 +1,6 @@
 """The runner's replies, and what the engine asks of whatever runs a student's code."""
 
+import hashlib
 from typing import Any, Literal, Protocol
 
 from pydantic import Field
@@ -7,8 +8,10 @@ from pydantic import Field
 from autograder.checks.observations import Count, Failure, Observation, Stop, Words
 from autograder.checks.protocol import Request
 from autograder.engine.checks import ExerciseCheck
+from autograder.engine.memo import Memo
 from autograder.results import Data, Frame
 from autograder.runner.stand_ins import DISPLAY_LIBRARIES
+from autograder.values import wire
 
 Fidelity = Literal["fast", "displaying", "faithful"]
 """A fast run leaves statements out and replaces display libraries, a faithful one does neither, and a displaying
@@ -60,6 +63,35 @@ class Loaded(Data):
     syntax_errors: list[Failure] = []
 
 
+_valid_frames: Memo[tuple[Stop | None, tuple[Doubt, ...]]] = Memo(10_000)
+
+
+class Reply:
+    """The runner's frame about one case, or an observation in its place. Raises WireError or ValidationError.
+
+    A frame that has been read before is only decoded if its observation is asked for.
+    """
+
+    def __init__(self, content: bytes | Observation) -> None:
+        self._content = content
+        self.digest = hashlib.sha256(content).digest() if isinstance(content, bytes) else None
+        if isinstance(content, Observation):
+            known: tuple[Stop | None, tuple[Doubt, ...]] | None = content.stop, ()
+        elif (known := _valid_frames.get(self.digest)) is None:
+            reply = wire.loads(content)
+            self._content = read_observation(reply)
+            known = self._content.stop, (*read_stand_ins(reply), *read_file_doubts(reply))
+            _valid_frames.put(self.digest, known)
+        assert known
+        self.stop, self.doubts = known
+
+    @property
+    def observation(self) -> Observation:
+        if isinstance(self._content, bytes):
+            self._content = read_observation(wire.loads(self._content))
+        return self._content
+
+
 class Runner(Protocol):
     doubts: dict[str, list[Doubt]]
     """By answer: those from loading it, and from its calls so far."""
@@ -73,6 +105,10 @@ class Runner(Protocol):
 
         With `in_place`, the answer's `redefined` names mean what they did at its place in the file.
         """
+        return [reply.observation for reply in self.replies(check, cases, in_place)]
+
+    def replies(self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool) -> list[Reply]:
+        """The same, as far as possible not decoded yet."""
 
 
 def read_stand_ins(reply: Any) -> list[Doubt]:

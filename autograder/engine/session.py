@@ -1,6 +1,6 @@
 """A submission in a process of its own. Whatever ends that process, a fresh one takes over."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +11,7 @@ from pydantic import ValidationError
 from autograder.checks.observations import Observation, Stop
 from autograder.checks.protocol import Request
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import (
-    Doubt,
-    Fidelity,
-    Loaded,
-    NotLoadedError,
-    read_file_doubts,
-    read_observation,
-    read_stand_ins,
-)
+from autograder.engine.replies import Doubt, Fidelity, Loaded, NotLoadedError, Reply, Runner
 from autograder.runner.guard import enforced_seconds
 from autograder.sandbox import Child, Launcher, Stopped
 from autograder.sandbox.base import COPIES_OF_SHARED_FILES, Deadline, OvertimeError
@@ -49,7 +41,7 @@ def students_fault() -> Iterator[None]:
         raise StudentStopError(Stop(reason="protocol")) from None
 
 
-class Session:
+class Session(Runner):
     """See `autograder.engine.doubts` for when a run has which fidelity."""
 
     def __init__(
@@ -102,41 +94,39 @@ class Session:
                     self._note(name, answer.doubts)
                 return loaded
 
-    def observe(
-        self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool
-    ) -> list[Observation]:
+    def replies(self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool) -> list[Reply]:
         if isinstance(cases, Request) and cases.assuming:
             return self._observe_assuming(check, cases)
-        observations: list[Observation] = []
+        replies: list[Reply] = []
         count = len(cases.inputs if isinstance(cases, Request) else cases)
         try:
             if self._child is None:
                 self.load()
             was_fresh, self._is_fresh = self._is_fresh, False
             with students_fault():
-                self._observe(check, self._request(check, cases, in_place), count, observations)
+                self._observe(check, self._request(check, cases, in_place), count, replies)
         except (NotLoadedError, OvertimeError) as error:
             self._end()
             self._note(
                 check.id, [error.doubt if isinstance(error, NotLoadedError) else Doubt(cause="overtime")]
             )
-            return [Observation(stop=Stop(reason="time"))]
+            return [Reply(Observation(stop=Stop(reason="time")))]
         except StudentStopError as error:
-            observations[count - 1 :] = []
-            observations.append(Observation(stop=error.stop))
-        if stop := observations[-1].stop:
+            replies[count - 1 :] = []
+            replies.append(Reply(Observation(stop=error.stop)))
+        if stop := replies[-1].stop:
             self._end()
             # What an earlier answer left behind, such as memory or a thread, must not cost this one.
             if not was_fresh and stop.reason not in ("time", "idle", "output"):
-                return self.observe(check, cases, in_place)
-        return observations
+                return self.replies(check, cases, in_place)
+        return replies
 
-    def _observe_assuming(self, check: ExerciseCheck, request: Request) -> list[Observation]:
+    def _observe_assuming(self, check: ExerciseCheck, request: Request) -> list[Reply]:
         with Session(self._checks, self._program, self._launcher, self._fidelity, self._deadline) as other:
             other._assuming, other._stopped = request.assuming, dict(self._stopped)
-            return other.observe(check, replace(request, assuming={}), in_place=False)
+            return other.replies(check, replace(request, assuming={}), in_place=False)
 
-    def _note(self, answer: str, doubts: list[Doubt]) -> None:
+    def _note(self, answer: str, doubts: Iterable[Doubt]) -> None:
         known = self.doubts.setdefault(answer, [])
         known += [doubt for doubt in doubts if doubt not in known]
 
@@ -174,18 +164,15 @@ class Session:
                 case _:
                     return Loaded.model_validate(reply)
 
-    def _observe(
-        self, check: ExerciseCheck, request: bytes, count: int, observations: list[Observation]
-    ) -> None:
+    def _observe(self, check: ExerciseCheck, request: bytes, count: int, replies: list[Reply]) -> None:
         assert self._child is not None
         self._child.send(request)
         # The runner may call an answer twice for one case.
         seconds = 2 * enforced_seconds(check.seconds) + self._launcher.grace_seconds
         for _ in range(count):
-            reply = wire.loads(self._child.receive(seconds))
-            self._note(check.id, read_stand_ins(reply) + read_file_doubts(reply))
-            observations.append(read_observation(reply))
-            if observations[-1].stop:
+            replies.append(reply := Reply(self._child.receive(seconds)))
+            self._note(check.id, reply.doubts)
+            if reply.stop:
                 return
         if self._child.receive(seconds) != _DONE:
             raise StudentStopError(Stop(reason="protocol"))

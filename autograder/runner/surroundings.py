@@ -6,7 +6,7 @@ import random
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
@@ -59,13 +59,18 @@ def remember_source(name: str, source: str) -> None:
     linecache.cache[name] = (len(source), None, [line + "\n" for line in source.split("\n")], name)
 
 
+@cache
+def preloaded_display_modules() -> list[str]:
+    """Ask in the warm process: going through all names makes a fork copy each page that holds one."""
+    return [name for name in sys.modules if name.partition(".")[0] in DISPLAY_LIBRARIES]
+
+
 def prepare(helpers: Mapping[str, str], displaying: bool) -> None:
     """Once, in a process that exists only to run a submission. If `displaying`, it keeps the real display libraries."""
     replaced = frozenset(library for library in DISPLAY_LIBRARIES if not (displaying and find_spec(library)))
-    # Going through the names makes a fork copy each page that holds one.
-    if any(library in sys.modules for library in replaced):
-        for name in [name for name in sys.modules if name.partition(".")[0] in replaced]:
-            del sys.modules[name]
+    for name in preloaded_display_modules():
+        if name.partition(".")[0] in replaced:
+            sys.modules.pop(name, None)
     sys.meta_path.insert(0, _Importer(helpers, replaced))
     defer_compiler()
     sys.breakpointhook = stand_ins.do_nothing

@@ -6,9 +6,11 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 from autograder.errors import UsageError
 from autograder.runner.eager import defer_compiler
+from autograder.runner.surroundings import preloaded_display_modules
 
 _STANDARD = "collections copy dataclasses decimal fractions functools itertools random statistics typing"
 
@@ -38,6 +40,7 @@ def warm_up(libraries: Sequence[str], announce: Callable[[str], object] = lambda
                 # A rehearsal only saves time, so a version that cannot do one must still be usable.
                 with suppress(Exception), warnings.catch_warnings(action="ignore"):
                     rehearse()
+        preloaded_display_modules()
     finally:
         # A collection in a fork would otherwise copy every page that holds an object.
         gc.freeze()
@@ -87,8 +90,9 @@ def _rehearse_torch() -> None:
 
     torch.set_num_threads(1)
     # Optimisers label each step for a profiler that never runs here. On a small model that is a fifth of the step.
-    torch.autograd.profiler.record_function.__enter__ = lambda self: self  # type: ignore[method-assign]
-    torch.autograd.profiler.record_function.__exit__ = lambda self, *exception: None  # type: ignore[method-assign]
+    label: Any = torch.autograd.profiler.record_function
+    label.__init__ = label.__exit__ = lambda self, *args, **kwargs: None
+    label.__enter__ = lambda self: self
     model = nn.Sequential(nn.Linear(2, 1))
     data = TensorDataset(torch.randn(4, 2), torch.ones(4, 1))
     inputs, targets = next(iter(DataLoader(data, batch_size=4, shuffle=True)))
@@ -108,6 +112,9 @@ def _rehearse_torch() -> None:
         scheduler.step()
     repr(loss())
     torch.testing.assert_close(inputs, torch.from_numpy(inputs.numpy()))
+    torch.autograd.grad(
+        nn.functional.cross_entropy(model(inputs), torch.zeros(4).long()), [*model.parameters()]
+    )
 
 
 def _rehearse_matplotlib() -> None:

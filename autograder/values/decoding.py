@@ -9,6 +9,8 @@ import numpy as np
 from autograder.values import types
 from autograder.values.encoding import DTYPES, MAX_DEPTH, MAX_ELEMENTS
 
+_PLAIN = frozenset({float, int, bool, type(None)})
+
 
 class Decoder:
     """For one message. Raises ValueError, TypeError or KeyError on what `encode` does not write."""
@@ -27,7 +29,7 @@ class Decoder:
         if depth > MAX_DEPTH:
             raise ValueError(f"nested deeper than {MAX_DEPTH} levels")
         if kind is list:
-            return [self.decode(item, depth + 1) for item in node]
+            return [item if type(item) in _PLAIN else self.decode(item, depth + 1) for item in node]
         ((tag, content),) = node.items()
         match tag, content:
             case "dict", dict():
@@ -74,11 +76,12 @@ class Decoder:
         raise ValueError("unknown tag")
 
     def _size(self, shape: list[Any]) -> int:
-        if len(shape) > 32 or not all(
-            type(length) is int and 0 <= length <= MAX_ELEMENTS for length in shape
-        ):
-            raise ValueError("impossible shape")
-        size, room = math.prod(shape), math.prod(length or 1 for length in shape)
+        room = 1
+        for length in shape:
+            if type(length) is not int or not 0 <= length <= MAX_ELEMENTS or len(shape) > 32:
+                raise ValueError("impossible shape")
+            room *= length or 1
+        size = math.prod(shape)
         self._empty_rows_left -= 0 if size else room - 1
         if room > MAX_ELEMENTS or self._empty_rows_left < 0:
             raise ValueError(f"more than {MAX_ELEMENTS} elements")

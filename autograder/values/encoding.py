@@ -46,11 +46,14 @@ def encode(value: Any, depth: int = 0) -> Any:
     kind = type(value)
     if value is None or kind is bool or kind is str or (kind is float and math.isfinite(value)):
         return value
+    if kind is int and value.bit_length() <= DECIMAL_BITS:
+        return value
     if kind is Snapshot:
         return value.encoded
-    if kind not in (list, dict, tuple, np.ndarray) and (scalar := _scalar(value)) is not None:
+    common = _COMMON.get(kind) or (_tensor if kind is _loaded("torch", "Tensor") else None)
+    if common is None and (scalar := _scalar(value)) is not None:
         return scalar
-    return _opaque(value) if depth >= MAX_DEPTH - 3 else _container(value, depth + 1)
+    return _opaque(value) if depth >= MAX_DEPTH - 3 else (common or _container)(value, depth + 1)
 
 
 def _scalar(value: Any) -> Any:
@@ -104,20 +107,18 @@ def _container(value: Any, depth: int) -> Any:
     def each(items: abc.Iterable[Any]) -> list[Any]:
         return [encode(item, depth) for item in items]
 
-    if isinstance(value, list | tuple | abc.Mapping | abc.Set) and len(value) > MAX_ELEMENTS:
-        return _too_large(value)
     if isinstance(value, list | tuple):
-        return each(value) if isinstance(value, list) else {"tuple": each(value)}
+        return _sequence(value, depth)
     if isinstance(value, np.ndarray):
         return _array(value, depth)
     if isinstance(value, abc.Mapping):
-        if all(isinstance(key, str) for key in value):
-            return {"dict": {key: encode(item, depth) for key, item in value.items()}}
-        return {"mapping": [each(value.keys()), each(value.values())]}
+        return _mapping(value, depth)
     if isinstance(value, types.Tensor):
         return _numeric("tensor", value.array)
     if isinstance(value, _loaded("torch", "Tensor")):
-        return _too_large(value) if value.numel() > MAX_ELEMENTS else _numeric("tensor", _of_tensor(value))
+        return _tensor(value, depth)
+    if isinstance(value, abc.Set) and len(value) > MAX_ELEMENTS:
+        return _too_large(value)
     if isinstance(value, abc.Set | types.Set):
         # In one order, whatever the seed of Python's hashes.
         return {"set": sorted(each(value.items if isinstance(value, types.Set) else value), key=repr)}
@@ -127,9 +128,28 @@ def _container(value: Any, depth: int) -> Any:
     return _record(_as_record(value), depth)
 
 
-def _of_tensor(tensor: Any) -> np.ndarray:
-    dense = tensor.to_dense()
-    return np.asarray((dense.float() if "bfloat" in str(dense.dtype) else dense).numpy(force=True))
+def _sequence(value: list[Any] | tuple[Any, ...], depth: int) -> Any:
+    if len(value) > MAX_ELEMENTS:
+        return _too_large(value)
+    items = [encode(item, depth) for item in value]
+    return items if isinstance(value, list) else {"tuple": items}
+
+
+def _mapping(value: abc.Mapping[Any, Any], depth: int) -> Any:
+    if len(value) > MAX_ELEMENTS:
+        return _too_large(value)
+    if all(isinstance(key, str) for key in value):
+        return {"dict": {key: encode(item, depth) for key, item in value.items()}}
+    return {"mapping": [[encode(item, depth) for item in part] for part in (value.keys(), value.values())]}
+
+
+def _tensor(tensor: Any, depth: int) -> Any:
+    if tensor.numel() > MAX_ELEMENTS:
+        return _too_large(tensor)
+    torch = sys.modules["torch"]
+    dense = tensor if tensor.layout is torch.strided else tensor.to_dense()
+    array = (dense.float() if dense.dtype is torch.bfloat16 else dense).numpy(force=True)
+    return _numeric("tensor", np.asarray(array))
 
 
 def _array(array: np.ndarray, depth: int) -> Any:
@@ -147,6 +167,15 @@ def _numeric(tag: str, array: np.ndarray) -> Any:
         array = array.astype(_WIDEST[array.dtype.kind])
     content = base64.b64encode(np.asarray(array).tobytes()).decode()
     return {tag: [_DTYPE_NAMES[array.dtype], array.shape, content]}
+
+
+_COMMON: dict[type, abc.Callable[[Any, int], Any]] = {
+    list: _sequence,
+    tuple: _sequence,
+    dict: _mapping,
+    np.ndarray: _array,
+}
+"""Most values have exactly one of these types, which spares them the slow tests for all others."""
 
 
 def _objects(array: np.ndarray) -> types.ObjectArray:

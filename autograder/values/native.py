@@ -90,12 +90,12 @@ def _pandas(value: types.Series | types.DataFrame) -> Any:
 
 def state_of(argument: Any) -> Any:
     """Equal before and after a call exactly if the call has left this object as it was."""
-    if isinstance(argument, float | int | str | Iterator):
-        return [argument]  # in a list, NaN equals itself
     if type(argument) is np.ndarray and not argument.dtype.hasobject:
         return argument.shape, argument.dtype, argument.tobytes()
-    if isinstance(argument, list | tuple):
+    if isinstance(argument, (list, tuple)):
         return [state_of(item) for item in argument]
+    if isinstance(argument, (float, int, str, Iterator)):
+        return [argument]  # in a list, NaN equals itself
     if isinstance(argument, dict):
         return {key: state_of(item) for key, item in argument.items()}
     return encode(argument)

@@ -4,24 +4,34 @@ nbgrader's kernel imports a copy of this file, so it needs no judge.
 """
 
 import pickle
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from autograder.kinds.function.probe import function_from
+from autograder.kinds.prediction import probe as prediction
+from autograder.kinds.training.arguments import build
 from autograder.kinds.training.probe import Model
 from autograder.networks.models import evaluate
+from autograder.runner.probing import Call
 from autograder.values.native import native
+
+ASSERTED = "logistic_regression"
+"""The assignment for whose exercises `check` has asserts."""
 
 
 def export(checks, path: Path) -> None:
-    """By exercise: the kind, and for code each public and hidden case's arguments and expected result."""
+    """By exercise: the kind, and each public and hidden case's arguments and, for `check`, expected result."""
     exercises = {}
     for exercise in checks.exercises:
         spec = exercise.spec
         settings = spec.model_dump(include={"kind", "tolerance", "within", "variables", "answer"})
+        cases = spec.all_cases() if spec.is_code or spec.kind in ("prediction", "manual") else []
         exercises[exercise.id] = settings | {
-            "cases": [(c.inputs(), _expected(c)) for c in getattr(spec, "cases", [])]
+            "cases": [(c.inputs(), _expected(c) if checks.assignment == ASSERTED else None) for c in cases],
+            "options": spec.request(range(len(cases)), exercise.seconds).options,
         }
     path.write_bytes(pickle.dumps(exercises))
 
@@ -38,16 +48,35 @@ def load(path: Path | str) -> dict:
     return pickle.loads(Path(path).read_bytes())
 
 
-def call(kind: str, answer, args: list):
+def call(exercise: dict, answer, args: list, namespace: dict):
     """One case, with none of the grader's observations."""
-    args = native(args)
+    kind, options, args = exercise["kind"], exercise["options"], native(args)
     if kind == "module":
         return answer(*args[0])(*args[1])
     if kind == "training":
         network, arguments = args
-        model = Model(network, lambda used, inputs: evaluate(network, list(used.parameters()), [], inputs))
-        return answer(*(model if own["role"] == "model" else own["value"] for own in arguments))
-    return answer(*args)
+        return answer(*build(arguments, _model(network), lambda: 0))
+    if kind == "prediction":
+        return prediction.observe(Call(answer, args, args, namespace), **options)
+    if steps := options.get("steps"):
+        scope = {"np": np, steps["own_name"]: answer} | {
+            name: namespace.get(name) for name in steps["others"]
+        }
+        exec(f"{steps['preamble']}\n{steps['source']}", scope)
+        # A figure's steps end where they ask what has been drawn, which only the grader can tell.
+        with suppress(*[AttributeError] * (kind == "plot")):
+            return list(scope.popitem()[1](answer, *args))
+        return None
+    return function_from(source)(answer, *args) if (source := options.get("source")) else answer(*args)
+
+
+def _model(network: dict) -> Model:
+    def forward(used: Model, inputs: list):
+        noise = (lambda step, shape: torch.rand(shape)) if used.training else None
+        buffers = list(used.buffers()) if network["buffers"] else []
+        return evaluate(network, list(used.parameters()), buffers, inputs, noise)
+
+    return Model(network, forward)
 
 
 def check(exercise: dict, answer) -> None:
@@ -57,7 +86,7 @@ def check(exercise: dict, answer) -> None:
         return _check_written(exercise, answer)
     for args, expected in exercise["cases"]:
         with np.errstate(all="ignore"):
-            value = call(kind, answer, args)
+            value = call(exercise, answer, args, {})
         if kind == "function":
             np.testing.assert_allclose(
                 value, expected, rtol=exercise["tolerance"], atol=exercise["tolerance"]

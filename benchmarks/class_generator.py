@@ -58,9 +58,15 @@ def _answers(samples: dict, rng: random.Random) -> dict[str, str]:
         else:
             tree = _with_a_slip(ast.parse(rng.choice(right)), rng)
         # A sample brings the earlier solutions that it calls, where a student relies on their own.
-        tree.body = [node for node in tree.body if getattr(node, "name", name) not in samples.keys() - {name}]
+        tree.body = [node for node in tree.body if _answer_in(node) not in samples.keys() - {name}]
         answers[name] = f"# {rng.choice(REMARKS).format(n=rng.randrange(1, 60))}\n{ast.unparse(tree)}"
     return answers
+
+
+def _answer_in(node: ast.stmt) -> str:
+    """The exercise that a sample's statement would answer. A variable's value comes from `compute_<name>`."""
+    target = node.targets[0] if isinstance(node, ast.Assign) else node
+    return getattr(target, "name", getattr(target, "id", "")).removeprefix("compute_")
 
 
 def _with_a_slip(tree: ast.Module, rng: random.Random) -> ast.Module:
@@ -89,7 +95,9 @@ def _notebook(released: dict, answers: dict[str, str], rng: random.Random) -> di
     for cell in copy.deepcopy(released["cells"]):
         cells.append(cell)
         if cell["id"] in sources:
-            cell["source"] = sources[cell["id"]]
+            source = sources[cell["id"]]
+            is_text = cell["cell_type"] == "markdown"
+            cell["source"] = ast.literal_eval(ast.parse(source).body[-1].value) if is_text else source
             if rng.random() < 0.15:
                 cells.append(_scratch_cell(f"scratch-{len(cells)}", rng))
     return released | {"cells": cells}

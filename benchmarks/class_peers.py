@@ -22,10 +22,11 @@ def _is_self_check(cell: dict) -> bool:
     return cell["id"].startswith("check-") or cell["id"] == "self-check"
 
 
-def floor_cpu_seconds(notebooks: list[Path], cases: Path) -> float:
+def floor_cpu_seconds(notebooks: list[Path], cases: Path, released: Path) -> float:
     """Runs each notebook's cells, then its answers on every case. Imports and a first pass are not counted."""
     import torch
 
+    os.environ["MPLBACKEND"] = "Agg"
     torch.set_num_threads(1)
     exercises = class_cases.load(cases)
 
@@ -38,9 +39,15 @@ def floor_cpu_seconds(notebooks: list[Path], cases: Path) -> float:
         for name, exercise in exercises.items():
             for args, _ in exercise["cases"]:
                 with contextlib.suppress(Exception):
-                    class_cases.call(exercise["kind"], namespace[name], args)
+                    class_cases.call(exercise, namespace[name], args, namespace)
+                if pyplot := sys.modules.get("matplotlib.pyplot"):
+                    pyplot.close("all")
 
-    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+    with (
+        contextlib.chdir(shutil.copytree(released, cases.with_name("floor"), dirs_exist_ok=True)),
+        contextlib.redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+    ):
         for notebook in notebooks[:3]:
             run(notebook)
         start = time.process_time()

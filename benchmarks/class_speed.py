@@ -1,17 +1,20 @@
 """Times `autograder grade` on a generated class, beside stock nbgrader and the floor. Linux only.
 
 python -m benchmarks.class_speed --size 200 --large 2000 --nbgrader 10
+python -m benchmarks.class_speed --size 0 --earlier ../an-earlier-checkout
 
 Run it from a course's folder, on a machine that is doing nothing else. The sandbox is on, the cache is off,
 feedback pages are written, and start-up counts.
 """
 
 import argparse
+import compileall
 import ctypes
 import json
 import platform
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,6 +27,7 @@ from pathlib import Path
 import psutil
 import yaml
 
+import autograder
 from autograder.config import CONFIG_NAME
 from autograder.course import Course
 from autograder.workers.local import usable_processors
@@ -70,6 +74,42 @@ def timed(command: list[str], **options) -> Timed:
 
 def show(label: str, value: str, target: str = "") -> None:
     print(f"{label:<50}{value}{f'   (target: {target})' if target else ''}", flush=True)
+
+
+def compile_package(folder: Path) -> None:
+    """As pip does on installing a wheel. A checkout may have no bytecode, and be told to write none."""
+    compileall.compile_dir(folder, quiet=2)
+
+
+def demo_beside(earlier: Path, work: Path, rounds: int = 5) -> None:
+    """`make demo`'s grading, by turns here and in another checkout, which has its own .venv."""
+    compile_package(earlier / "autograder")
+    programs = {
+        Path.cwd(): Path(sys.executable).with_name("autograder"),
+        earlier: earlier / ".venv/bin/autograder",
+    }
+    runs: dict[Path, list[Timed]] = {root: [] for root in programs}
+    for number in range(rounds):
+        for at, (root, program) in enumerate(programs.items()):
+            command = [
+                program,
+                "grade",
+                "logistic_regression",
+                "examples/demo_class",
+                "--lang",
+                "en",
+                "--no-cache",
+            ]
+            command += ["--out", work / f"demo-{at}-{number}"]
+            with (work / "log.txt").open("a") as log:
+                runs[root].append(timed([str(part) for part in command], cwd=root, stderr=log))
+    (wall, cpu), (earlier_wall, earlier_cpu) = (
+        (statistics.median(run.wall for run in own), statistics.median(run.cpu for run in own))
+        for own in runs.values()
+    )
+    show(f"the demo class, median of {rounds}", f"{wall:.2f} s, {cpu:.1f} s CPU")
+    show("  in the earlier checkout", f"{earlier_wall:.2f} s, {earlier_cpu:.1f} s CPU")
+    show("  our time / its time", f"{wall / earlier_wall:.2f}", "at most 0.7")
 
 
 class Benchmark:
@@ -127,7 +167,9 @@ class Benchmark:
         show("without the search for faulty lines", f"{ours.wall:.1f} s, {ours.cpu:.1f} s CPU")
         show("  the time with it / without", f"{self.ours.wall / ours.wall:.2f}", "at most 1.25")
         class_cases.export(self.checks, self.work / CASES)
-        floor = floor_cpu_seconds(self.notebooks, self.work / CASES)
+        floor = floor_cpu_seconds(
+            self.notebooks, self.work / CASES, self.course.release_folder(self.assignment)
+        )
         show("floor, per submission", f"{floor / self.size:.3f} s CPU")
         show("  our CPU time / the floor's", f"{ours.cpu / floor:.2f}", "at most 1.8")
 
@@ -183,13 +225,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--size", type=int, default=200, help="the class (default: 200)")
+    parser.add_argument("--size", type=int, default=200, help="the class, or 0 for none (default: 200)")
     parser.add_argument("--large", type=int, default=0, help="a second class, to measure growth")
     parser.add_argument(
-        "--nbgrader", type=int, default=10, help="how many of the class it grades (default: 10)"
+        "--nbgrader",
+        type=int,
+        default=10,
+        help="how many it grades, of logistic_regression only (default: 10)",
     )
     parser.add_argument("--no-hanging", action="store_true", help="skip the class in which a tenth hangs")
-    parser.add_argument("--no-peers", action="store_true", help="they know only the first assignment's kinds")
+    parser.add_argument("--no-peers", action="store_true", help="skip the floor and nbgrader")
+    parser.add_argument("--earlier", type=Path, help="another checkout, to time the demo class beside")
     parser.add_argument("--jobs", type=int, default=usable_processors())
     parser.add_argument("--assignment", default="logistic_regression")
     parser.add_argument("--keep", type=Path, help="a new folder in which the classes, results and logs stay")
@@ -200,12 +246,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = (options.keep or Path(scratch) / "work").resolve()
         work.mkdir(parents=True)
+        compile_package(Path(autograder.__file__).parent)
+        if options.earlier:
+            demo_beside(options.earlier.resolve(), work)
+        if not options.size:
+            return
         benchmark = Benchmark(options, work)
         benchmark.throughput()
         benchmark.after_one_change()
         if not options.no_peers:
             benchmark.beside_the_floor()
-        if options.nbgrader and not options.no_peers:
+        if options.nbgrader and not options.no_peers and options.assignment == class_cases.ASSERTED:
             benchmark.beside_nbgrader(options.nbgrader)
         if not options.no_hanging:
             benchmark.hanging()

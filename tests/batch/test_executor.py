@@ -1,10 +1,13 @@
+import os
 import shutil
 from concurrent.futures import wait
+from functools import partial
 from operator import attrgetter
 
 import psutil
 import pytest
 
+from autograder.errors import AuthorError
 from autograder.submissions.model import Submission
 from autograder.workers import local, open_executor
 from autograder.workers.worker import Interpreter
@@ -39,6 +42,17 @@ def test_several_assignments_and_a_mended_check(room, monkeypatch, can_fork):
         assert [f.result(60) for f in futures] == [("sheet", 4), ("other", 4), ("sheet", 10), ("sheet", 4)]
         assert len(judges()) >= 2 if can_fork else judges()
     assert judges() == []
+
+
+def test_checks_are_frozen_in_a_process_of_their_own_and_are_the_same(room):
+    with opened(room) as executor:
+        assert executor.compute(os.getpid) not in (os.getpid(), executor.compute(os.getpid))
+        checks = executor.compute(partial(room.course.checks, "sheet"))
+        assert checks.digest == room.course.checks("sheet").digest
+        assert executor.submit(checks, submission(NEARLY)).result(60).score == 4
+        room.reference.write_text(REFERENCE.replace("2 * x", "2 * y"))
+        with pytest.raises(AuthorError, match="name 'y' is not defined"):
+            executor.compute(partial(room.course.checks, "sheet"))
 
 
 def test_hanging_jobs_make_room_up_to_a_bound(room, monkeypatch):

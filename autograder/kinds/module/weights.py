@@ -5,6 +5,7 @@ role, so a module that uses one layer in another's place is found out by those.
 """
 
 import math
+import threading
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,6 +13,8 @@ import numpy as np
 
 Shape = tuple[int, ...]
 _MOST_PERIODS = 6
+# NumPy promises that this generator's numbers never change. A new one takes ten times as long as a new seed.
+_generator, _drawing = np.random.RandomState(0), threading.Lock()
 
 
 def tied(shape: Shape, seed: int, period: int = 0, width: int = 0) -> np.ndarray:
@@ -26,8 +29,9 @@ def tied(shape: Shape, seed: int, period: int = 0, width: int = 0) -> np.ndarray
         return (values * np.float32(period / width if len(lengths) > 1 else 1)).reshape(shape)
     if len(lengths) == 2 and lengths[0] > lengths[1]:
         return np.ascontiguousarray(tied(lengths[::-1], seed).T).reshape(shape)
-    # NumPy promises that this generator's numbers never change.
-    values = np.random.RandomState([seed, *lengths]).standard_normal(lengths)
+    with _drawing:
+        _generator.seed([seed, *lengths])
+        values = _generator.standard_normal(lengths)
     if len(lengths) == 2 and lengths[0] == lengths[1]:
         values = (values + values.T) / math.sqrt(2)
     scale = min(0.8, 1.2 / math.sqrt(math.prod(lengths[1:])))

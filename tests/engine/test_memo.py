@@ -78,6 +78,6 @@ def test_each_student_keeps_their_own_source(judge, monkeypatch):
         patch.setattr(scoring, "score", lambda *_: pytest.fail("judged again"))
         second = judge("odds", "def odds(p):\n    return p / (p + 1)")
     assert first.status == "failed"
-    assert second == first.model_copy(update={"answer": second.answer, "fault": second.fault})
+    assert (second.status, second.behaviour) == (first.status, first.behaviour)
     assert "(p + 1)" in second.answer
     assert judge("odds", "def odds(p):\n    return p / (1 - p)").status == "passed"

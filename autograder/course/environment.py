@@ -12,6 +12,9 @@ from pathlib import Path
 
 import autograder
 
+_NEVER_RUN = ("__pycache__", ".h", ".hpp", ".cuh")
+"""Bytecode follows its source, and three of PyTorch's four files are C headers."""
+
 
 def environment_digest(libraries: Iterable[str]) -> str:
     """Of Python, our own code, the version of every installed package, and the files of `libraries`.
@@ -51,6 +54,6 @@ def _stamps(place: str) -> Iterator[tuple[str, int, int]]:
                 yield path, status.st_size, status.st_mtime_ns
             elif (identity := (status.st_dev, status.st_ino)) not in seen:
                 seen.add(identity)
-                pending += sorted(entry.path for entry in os.scandir(path) if entry.name != "__pycache__")
+                pending += sorted(own.path for own in os.scandir(path) if not own.name.endswith(_NEVER_RUN))
         except OSError:
             continue

@@ -1,7 +1,7 @@
 """Declares a training loop on the grader's model."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, get_args
 
 import numpy as np
@@ -96,9 +96,10 @@ class TrainingExercise(LoopExercise):
 
     def _solved(self, drawn: DrawnCase) -> TrainingCase:
         from autograder.kinds.training.descent import LossSurface
-        from autograder.kinds.training.inference import UNSTABLE, agree, outcome_of
+        from autograder.kinds.training.inference import UNSTABLE, agree, infer, outcome_of
 
-        (network, arguments), target = drawn.args, self._target(self.solution, drawn)
+        run = cache(partial(self._run, self.solution, drawn.args))
+        (network, arguments), target = drawn.args, infer(run, drawn.args, self._losses)
         if not np.isfinite(target.outcome.weights).all():
             raise AuthorError("the solution diverges on a case: lower the rate")
         if target.recipe is None:
@@ -111,7 +112,7 @@ class TrainingExercise(LoopExercise):
             network=network,
             arguments=arguments,
             target=target,
-            curve=self._run(self.solution, drawn.args).losses.round(5),
+            curve=run(0).losses.round(5),
         )
         if not _is_plain_descent(case):
             return case

@@ -191,5 +191,4 @@ def _target(
     if recipe.loss == "bce":
         loss = partial(mean_loss, "bce", epsilon=LARGEST_EPSILON)
         guarded = Replay(problem, plan, recipe, own, loss=loss).outcome(returned)
-    outcome = Replay(problem, plan, recipe, own).outcome(returned)
-    return Target(outcome=outcome, guarded=guarded, plan=plan, recipe=recipe)
+    return Target(outcome=replays[0].outcome(returned, report), guarded=guarded, plan=plan, recipe=recipe)

@@ -12,7 +12,7 @@ import torch
 from autograder.kinds.training.arguments import data_sets
 from autograder.kinds.training.batches import Batches, spans
 from autograder.kinds.training.rows import Rows
-from autograder.kinds.training.spec import Outcome, Plan, Recipe, Statistic
+from autograder.kinds.training.spec import Outcome, Plan, Recipe, Reported, Statistic
 from autograder.networks.losses import mean_loss
 from autograder.networks.models import evaluate
 from autograder.runner.eager import defer_compiler
@@ -20,6 +20,15 @@ from autograder.values.native import native
 from autograder.values.numbers import with_numbers
 
 LossFunction = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+
+_REDUCTIONS: dict[str, Callable[[np.ndarray, np.ndarray], Any]] = {
+    "mean": lambda values, rows: values @ rows / rows.sum(),
+    "batch_means": lambda values, rows: values.mean(),
+    "sum": lambda values, rows: values @ rows,
+    "summed_batch_means": lambda values, rows: values.sum(),
+    "last_batch": lambda values, rows: values[-1],
+    "each_batch": lambda values, rows: values,
+}
 
 
 class Problem:
@@ -80,7 +89,8 @@ class Replay:
                 group.update(settings)
             if not plan.accumulates:
                 optimiser.zero_grad()
-            x, y = rows.batch(numbers)[0], rows.batch(labels[update])[1]
+            x, y = rows.batch(numbers)
+            y = y if labels is batches else rows.batch(labels[update])[1]
             noise = rows.noise(update, numbers) if training else None
             output = evaluate(network, self._parameters, self._buffers, [x], noise)
             loss = self._loss(output, y)
@@ -103,9 +113,9 @@ class Replay:
     def weights(self) -> np.ndarray:
         return _flat(self._parameters)
 
-    def outcome(self, returned: Any) -> Outcome:
-        """`returned` is what the loop gave on other batches. Each part that the recipe explains is replaced."""
-        parts = {part.path: part for part in self._recipe.report}
+    def outcome(self, returned: Any, report: Sequence[Reported] = ()) -> Outcome:
+        """`returned` is what the loop gave on other batches. Each part that the recipe or `report` explains is replaced."""
+        parts = {part.path: part for part in (*self._recipe.report, *report)}
 
         def replayed(path: str, numbers: Any) -> Any:
             if path not in parts:
@@ -161,15 +171,7 @@ def _reduced(statistic: Statistic, batches: Sequence[_Measured]) -> np.ndarray:
     values = np.array([own.loss if statistic.measure == "loss" else own.accuracy for own in batches])
     values *= 100 if statistic.measure == "percent" else 1
     rows = np.array([own.rows for own in batches])
-    reductions = {
-        "mean": values @ rows / rows.sum(),
-        "batch_means": values.mean(),
-        "sum": values @ rows,
-        "summed_batch_means": values.sum(),
-        "last_batch": values[-1],
-        "each_batch": values,
-    }
-    return np.atleast_1d(reductions[statistic.reduction])
+    return np.atleast_1d(_REDUCTIONS[statistic.reduction](values, rows))
 
 
 def _copies(tensors: Sequence[torch.Tensor]) -> list[torch.Tensor]:

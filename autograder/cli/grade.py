@@ -1,5 +1,6 @@
 """`autograder grade`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -74,6 +75,7 @@ def grade(
 
     os.environ.update(ONE_THREAD)  # before NumPy is imported
     gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # spares the last collection its walk through the libraries
     from autograder.batch.manifest import Origin
     from autograder.batch.preview import preview
     from autograder.batch.run import Options, grade_class

@@ -87,13 +87,13 @@ class Course:
         from autograder.values import wire
 
         defer_compiler()
-        was_collecting = gc.isenabled()
         gc.disable()  # importing PyTorch takes a third longer with collections that find nothing
         try:
             checks = self.assignment(name).freeze(self.config, self.config.secret_seed)
         finally:
-            if was_collecting:
-                gc.enable()
+            gc.freeze()  # these two make all objects old, so that the next collection passes them over
+            gc.unfreeze()
+            gc.enable()
         # Results are translated when they are shown, so the language decides nothing.
         sheet = checks.model_copy(update={"language": "en", "exercises": []})
         outline = [

@@ -90,6 +90,7 @@ def reset(seed: int = 0) -> None:
     warnings.simplefilter("ignore")
     if torch := sys.modules.get("torch"):
         torch.default_generator.manual_seed(seed)
-        torch.set_grad_enabled(True)
+        if not torch.is_grad_enabled():
+            torch.set_grad_enabled(True)
         if torch.get_default_dtype() is not torch.float32:
             torch.set_default_dtype(torch.float32)

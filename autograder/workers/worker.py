@@ -182,7 +182,6 @@ class _Server:
 
     def compute(self, function: bytes, path: list[str]) -> Any:
         sys.path[:] = path
-        gc.disable()  # this process ends afterwards
         try:
             return pickle.loads(function)()
         except Exception:

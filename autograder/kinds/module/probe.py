@@ -107,8 +107,12 @@ def _under_random_weights(
     draws = []
     in_mode(model, training=True)
     with torch.no_grad():
-        for setting in settings:
-            values = [part.view(p.shape) for part, p in zip(setting.split(sizes), trainable, strict=False)]
+        columns = [
+            part.reshape(len(settings), *p.shape).unbind()
+            for part, p in zip(settings.split(sizes, 1), trainable, strict=False)
+        ]
+        for draw in range(len(settings)):
+            values = [column[draw] for column in columns]
             if not affine_draws:  # so that a deep network does not saturate
                 values = [
                     own / math.sqrt(max(1, own[0].numel() / 4)) if own.dim() > 1 else own for own in values
@@ -160,7 +164,7 @@ def _inspect_parameters(
             before = parameter.clone()
             parameter.add_(torch.randn(parameter.shape, generator=generator))
             reaches = gradient is not None and bool(
-                gradient.to_dense().any() and gradient.to_dense().isfinite().all()
+                (dense := gradient.to_dense()).any() and dense.isfinite().all()
             )
             matters = not _are_close(tensors_in(run(model, batch)), output)
             found.append({"size": parameter.numel(), "matters": matters, "has_gradient": reaches})

@@ -15,6 +15,7 @@ from autograder.networks.models import as_tensor
 
 _NAMED = ("nn.functional", "nn", "optim", "optim.lr_scheduler")
 _NOT_SETTINGS = ("params", "foreach", "fused", "capturable", "differentiable")
+_SETTING = (int, float, tuple, torch.Tensor)
 
 
 def describe(value: Any, model: nn.Module) -> dict[str, Any]:
@@ -93,7 +94,7 @@ def settings_of(optimiser: optim.Optimizer) -> list[dict[str, Any]]:
             if type(own) is bool
             else float(own)
             for name, own in group.items()
-            if name not in _NOT_SETTINGS and isinstance(own, int | float | tuple | torch.Tensor)
+            if name not in _NOT_SETTINGS and own is not None and isinstance(own, _SETTING)
         }
         for group in optimiser.param_groups
     ]

@@ -21,6 +21,7 @@ from autograder.runner.probing import Call
 
 _MOST_VALUES_IN_TRACE = 50_000
 _MOST_LOSSES = 500
+_UNKNOWN_ROW = np.array([UNKNOWN], np.int32)
 
 
 class Model(nn.Module):
@@ -74,12 +75,12 @@ class _Watcher:
 
     def _end_update(self) -> None:
         if self._learning:
-            batch = np.concatenate(self._learning).tobytes()
+            batch = b"".join([numbers.tobytes() for numbers in self._learning])
             self._updates.append(self._batches.setdefault(batch, len(self._batches)))
             self._learning = []
 
     def _forward(self, used: Model, inputs: list[Any]) -> Any:
-        numbers, is_watched = np.array([UNKNOWN]), False
+        numbers, is_watched = _UNKNOWN_ROW, False
         if inputs and isinstance(x := inputs[0], torch.Tensor):
             with suppress(RuntimeError):  # inside torch.func's transforms, tensors have no values to read
                 numbers, is_watched = self._rows.identify(x), used is self.model
@@ -182,4 +183,4 @@ def _naming(model: Model, returned: Any) -> Any:
 
 
 def _packed(tensors: Iterable[torch.Tensor]) -> bytes:
-    return b"".join(tensor.data.float().numpy().tobytes() for tensor in tensors)
+    return b"".join([tensor.data.float().numpy().tobytes() for tensor in tensors])

@@ -114,7 +114,7 @@ class Replay:
         return _flat(self._parameters)
 
     def outcome(self, returned: Any, report: Sequence[Reported] = ()) -> Outcome:
-        """`returned` is what the loop gave on other batches. Each part that the recipe or `report` explains is replaced."""
+        """`returned` is what the loop gave on other batches. Each part that is reported is replaced."""
         parts = {part.path: part for part in (*self._recipe.report, *report)}
 
         def replayed(path: str, numbers: Any) -> Any:

@@ -14,7 +14,6 @@ from nbgrader.api import Gradebook
 from traitlets import Bool
 
 from autograder.files import write_atomically
-from autograder.i18n import format_points
 from autograder.nbgrader.converting import find_work
 from autograder.nbgrader.origin import KEY, Graded, key_of
 from autograder.report.text import message_text
@@ -94,11 +93,9 @@ class _AddDecisions(Preprocessor):
                     cells[ids.answer].metadata.nbgrader["comment"] = comments[ids.answer]
                 grade = grades[ids.test]
                 if grade.manual_score is not None and cells[ids.test].cell_type == "code":
-                    score, maximum = (
-                        format_points(x, graded.language) for x in (grade.score, grade.max_score)
-                    )
                     is_open = name in graded.open
                     key = "decision-settled" if is_open else "decision-override"
-                    decision = feedback_output([say(key, score=score, max=maximum)], graded.language)
+                    message = say(key, score=grade.score, max=grade.max_score)
+                    decision = feedback_output([message], graded.language)
                     cells[ids.test].outputs = [decision, *([] if is_open else cells[ids.test].outputs)]
         return nb, resources

@@ -37,21 +37,21 @@ MARKS = {
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SYMBOLS = {
-    **{"sigma": "σ", "mu": "μ", "eta": "η", "pi": "π", "theta": "θ", "nabla": "∇", "infty": "∞", "sum": "Σ"},
     **{
+        "top": "T",
+        "intercal": "T",
         "cdot": "·",
-        "times": "×",
-        "pm": "±",
-        "le": "≤",
-        "leq": "≤",
-        "ge": "≥",
-        "geq": "≥",
-        "ne": "≠",
-        "neq": "≠",
+        "sum": "Σ",
+        "prod": "Π",
+        "dots": "…",
+        "ldots": "…",
+        "|": "‖",
     },
-    **{"to": "→", "approx": "≈", "dots": "…", "ldots": "…", ",": " ", ";": " ", "!": "", "quad": " "},
-    **dict.fromkeys(("left", "right", "big", "bigl", "bigr"), ""),
+    **{",": " ", ";": " ", ":": " ", " ": " ", "!": "", "quad": " ", "qquad": " "},
+    **dict.fromkeys(("left", "right", "big", "bigl", "bigr", "Big", "Bigl", "Bigr"), ""),
 }
+"""Where plain text does better than the sign that LaTeX prints."""
+_ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304"}
 
 
 def localise(result: Result, language: Language) -> Result:
@@ -148,8 +148,18 @@ def _plain_maths(latex: str) -> str:
     def bracketed(part: str) -> str:
         return part if part.isalnum() else f"({part})"
 
-    text = re.sub(r"\\(?:mathrm|operatorname|text)\{([^{}]*)\}|\{(,)\}", lambda m: m[1] or m[2] or "", latex)
-    text = re.sub(r"\\(?![dt]?frac)([A-Za-z]+|[,;!])", lambda m: _SYMBOLS.get(m[1], m[1]), text)
+    text = re.sub(
+        r"\\(?:math[a-z]+|boldsymbol|operatorname|text)\{([^{}]*)\}|\{(,)\}",
+        lambda m: m[1] or m[2] or "",
+        latex,
+    )
+    text = re.sub(
+        r"\\(hat|tilde|bar)\b\s*(?:\{(\\?\w+)\}|(\\[A-Za-z]+|\w))",
+        lambda m: (m[2] or m[3]) + _ACCENTS[m[1]],
+        text,
+    )
+    text = re.sub(r"\\sqrt\{([^{}]*)\}", lambda m: "√" + bracketed(m[1]), text)
+    text = re.sub(r"\\(?![dt]?frac)([A-Za-z]+|[,;:! |])", lambda m: _symbol(m[1]), text)
     fraction_or_script = re.compile(
         r"\\[dt]?frac\s*(?:\{([^{}]*)\}|(\w))\s*(?:\{([^{}]*)\}|(\w))|([_^])\{([^{}]*)\}"
     )
@@ -160,3 +170,13 @@ def _plain_maths(latex: str) -> str:
             written = f"{bracketed(match[1] or match[2] or '')}/{bracketed(match[3] or match[4] or '')}"
         text = text[: match.start()] + written + text[match.end() :]
     return text
+
+
+def _symbol(command: str) -> str:
+    """The sign for a LaTeX command. One that has none, such as `ln`, is its name."""
+    if command in _SYMBOLS:
+        return _SYMBOLS[command]
+    from latex2mathml.symbols_parser import convert_symbol
+
+    code = convert_symbol(f"\\{command}")
+    return chr(int(code, 16)) if code else command

@@ -94,10 +94,7 @@ def exercise_text(exercise: ExerciseResult, language: Language) -> str:
 def _total(result: Result) -> str:
     language, count = result.language, len(result.exercises)
     passed = sum(exercise.status == "passed" for exercise in result.exercises)
-    points = {
-        "score": format_points(result.score, language),
-        "total": format_points(result.max_score, language),
-    }
+    points = {"score": result.score, "total": result.max_score}
     total = message_text(say("check-total", passed=passed, count=count, **points), language)
     if later := sum(exercise.is_done for exercise in result.exercises) - passed:
         total += " " + message_text(say("check-later", count=later), language)

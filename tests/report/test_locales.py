@@ -62,3 +62,10 @@ def test_a_word_selects_a_form_of_a_message():
 
     assert "columns" in details_text([say("code-labels-missing", what="columns", labels="a")], "en")
     assert "row labels" in details_text([say("code-labels-missing", what="index", labels="a")], "en")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_one_point_is_singular(language):
+    for key, names in catalogue(language).items():
+        text = message_text(say(key, **dict.fromkeys(names, 1.0)), language)
+        assert not re.search(r"\b1 (?:points(?! tried)|Punkte)", text), key

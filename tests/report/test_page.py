@@ -67,8 +67,17 @@ def test_an_argument_is_never_read_as_markup_or_as_another_argument():
     assert text == "\ue000line\ue001 *x*, line 3"
 
 
-def test_maths_in_a_hint_reads_well_as_text():
-    assert words_text({"en": r"Is $\frac{e^{-x}}{2} \le \sigma(x)$?"}, "de") == "Is (e^(-x))/2 ≤ σ(x)?"
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\frac{e^{-x}}{2} \le \sigma(x)", "(e^(-x))/2 ≤ σ(x)"),
+        (r"w^\top x + X^{\top} y", "w^T x + X^T y"),
+        (r"\beta \leftarrow \beta - \eta \odot \partial L", "β ← β - η ⊙ ∂ L"),
+        (r"\|\hat{y} - \mathbf{y}\| \cdot \sqrt{d + 1} \ln 2", "‖y\u0302 - y‖ · √(d + 1) ln 2"),
+    ],
+)
+def test_maths_in_a_hint_reads_well_as_text(latex, text):
+    assert words_text({"en": f"Is ${latex}$?"}, "de") == f"Is {text}?"
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 answer-missing = Es ist keine Antwort mit dem Namen `{ $name }` eingetragen.
-answer-grader-error = Hier hat die automatische Korrektur versagt. Das ist nicht Ihr Fehler und zählt nicht als null Punkte: Das Kursteam sieht es sich an.
+answer-grader-error = Hier hat die automatische Korrektur versagt. Das ist nicht Ihr Fehler und zählt nicht als null Punkte: Das Lehrteam sieht es sich an.
 answer-several = `{ $name }` ist { $count }-mal definiert. Es zählt die letzte Definition.
 answer-not-a-function = `{ $name }` muss eine Funktion sein, ist aber ein Wert vom Typ `{ $type }`. Definieren Sie sie mit `def` und geben Sie Ergebnissen andere Namen.
 answer-not-a-module = `{ $name }` muss eine Klasse sein, die von `nn.Module` erbt, ist aber ein Objekt vom Typ `{ $type }`. Geben Sie erzeugten Modellen andere Namen.

@@ -13,7 +13,10 @@ check-choose = Um eine davon zu prüfen, nennen Sie sie: `autograder check DATEI
 check-foreign-library = Sie importieren `{ $name }`, das bei der Bewertung fehlen kann. Verlassen können Sie sich auf die Standardbibliothek von Python und auf { $libraries }.
 check-not-installed = Die Kursbibliothek `{ $name }` ist auf diesem Rechner nicht installiert. Antworten, die sie brauchen, scheitern deshalb hier. Installieren Sie sie mit pip.
 check-helper = Sie importieren Ihre eigene Datei `{ $file }`. Geben Sie sie mit ab.
-check-total = { $passed } von { $count } richtig, { $score } von { $total } Punkten.
+check-total = { $passed } von { $count } richtig, { $score } von { $total ->
+        [one] 1 Punkt
+       *[other] { $total } Punkten
+    }.
 check-hidden-too = Die Bewertung prüft zusätzlich weitere Fälle derselben Art.
 check-watching = { $time } · Speichern Sie Ihre Datei, um erneut zu prüfen. Strg+C beendet.
 check-starting = Die Kursbibliotheken werden geladen …

@@ -21,7 +21,7 @@ module-activation_twice = Ihr Modell wendet die Aktivierung zweimal an und press
 module-other_activation = Die affine Abbildung stimmt, aber auf sie folgt eine andere Aktivierung als verlangt.
 module-activation_first = Sie wenden die Aktivierung auf die Eingabe an, vor der affinen Abbildung. Die Reihenfolge ist umgekehrt.
 module-parameter_count = Ihr Modell hat eine andere Zahl trainierbarer Parameter, als die Aufgabe beschreibt. Prüfen Sie Größen und Bias jeder Schicht und ob jede Schicht ein Attribut des Moduls ist.
-module-unknown_layout = Ihr Modell hat die richtige Anzahl an Parametern, speichert sie aber so, dass die automatische Bewertung sie nicht vergleichen kann. Das Kursteam sieht es sich an. Mit einer Matrix und einem Bias je Schicht wird es sofort bewertet.
+module-unknown_layout = Ihr Modell hat die richtige Anzahl an Parametern, speichert sie aber so, dass die automatische Bewertung sie nicht vergleichen kann. Das Lehrteam sieht es sich an. Mit einer Matrix und einem Bias je Schicht wird es sofort bewertet.
 module-other-outputs = Mit denselben Gewichten wie das Netz aus der Aufgabe berechnet Ihr Modell andere Ausgaben. Gehen Sie `forward` Schritt für Schritt durch: die Reihenfolge von Schichten und Aktivierungen und wo jeder Bias addiert wird.
 module-output_count = `forward` gibt eine andere Zahl von Tensoren zurück als verlangt.
 module-other-shape = Die Ausgabe hat die falsche Form. Verfolgen Sie die Formen durch Ihre Operationen unten.
@@ -31,7 +31,7 @@ module-other_dropout = Ihr Modell ist im Auswertungsmodus richtig, aber sein Dro
 module-same_mask = Ihr Dropout lässt bei jedem Aufruf dieselben Einträge ausfallen. Setzen Sie in `forward` keinen Seed.
 module-evaluation_mode = Ihr Modell ist im Trainingsmodus richtig, danach im Auswertungsmodus aber nicht. Prüfen Sie, was vom Modus abhängt, etwa die laufenden Statistiken der Batch-Normalisierung.
 module-other_gradients = Mit den Gewichten der Prüfung stimmen Ihre Ausgaben, die Gradienten aber nicht. Wird eine Schicht anstelle einer anderen verwendet, oder ist ein Teil der Rechnung vom Graphen getrennt?
-module-unknown_randomness = Ihr Modell zieht Zufallszahlen auf eine Weise, die die Prüfung nicht vergleichen kann. Das Kursteam sieht es sich an. Mit PyTorchs Dropout oder `torch.rand` wird es sofort bewertet.
+module-unknown_randomness = Ihr Modell zieht Zufallszahlen auf eine Weise, die die Prüfung nicht vergleichen kann. Das Lehrteam sieht es sich an. Mit PyTorchs Dropout oder `torch.rand` wird es sofort bewertet.
 module-operations = Ihr `forward` führt diese Operationen aus, jede mit der Form ihres Ergebnisses: { $steps }
 module-values = Mit den Gewichten der Prüfung ist im { $mode ->
         [training] Trainingsmodus

@@ -10,7 +10,10 @@ page-tally = { $passed } von { $count ->
        *[other] { $count } Aufgaben
     } richtig
 page-your-answer = Ihre Antwort
-page-part-credit = Keine Prüfung ist bestanden, aber die Antwort ist nah genug an der Lösung für { $score } von { $max } Punkten.
+page-part-credit = Keine Prüfung ist bestanden, aber die Antwort ist nah genug an der Lösung für { $score } von { $max ->
+        [one] 1 Punkt
+       *[other] { $max } Punkten
+    }.
 page-tried = Geprüft
 page-call = Aufruf
 page-expected = Erwartet

@@ -27,7 +27,10 @@ review-their-code = Code
 review-new-answer = Die Antwort hat sich seit der Bewertung geändert. Die alte Punktzahl gilt, bis Sie speichern.
 review-student-reads = Das steht in der automatischen Rückmeldung:
 review-several = Mehrere Dateien enthalten verschiedene Antworten. Wählen Sie die Datei, die zählt. Sie wird dann bewertet.
-review-graded-file = Die gewählte Datei erreicht in den automatischen Prüfungen { $score } von { $max } Punkten.
+review-graded-file = Die gewählte Datei erreicht in den automatischen Prüfungen { $score } von { $max ->
+        [one] 1 Punkt
+       *[other] { $max } Punkten
+    }.
 review-as-typed = Wie eingegeben
 review-source = Code der Antwort
 review-code = Die ganze Abgabe

@@ -1,5 +1,8 @@
 totals-title = Gesamtpunkte des Semesters
-totals-needed = Für die Zulassung sind { $needed } von { $max } Punkten nötig.
+totals-needed = Für die Zulassung sind { $needed } von { $max ->
+        [one] 1 Punkt
+       *[other] { $max } Punkten
+    } nötig.
 totals-students = Studierende
 totals-admission = Zulassung
 totals-yes = zugelassen

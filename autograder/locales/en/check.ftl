@@ -13,7 +13,10 @@ check-choose = To check one of them, name it: `autograder check FILE`.
 check-foreign-library = You import `{ $name }`, which grading may not have. You can rely on Python's standard library and on { $libraries }.
 check-not-installed = The course's library `{ $name }` is not installed on this computer, so answers that need it fail here. Install it with pip.
 check-helper = You import your own file `{ $file }`. Hand it in too.
-check-total = { $passed } of { $count } passed, { $score } of { $total } points.
+check-total = { $passed } of { $count } passed, { $score } of { $total ->
+        [one] 1 point
+       *[other] { $total } points
+    }.
 check-hidden-too = Grading also tries further cases of the same kinds.
 check-watching = { $time } · Save your file to check again. Ctrl-C ends this.
 check-starting = Loading the course's libraries …

@@ -1,10 +1,16 @@
 page-title = Feedback
-page-of-points = of { $total } points
+page-of-points = of { $total ->
+        [one] 1 point
+       *[other] { $total } points
+    }
 page-provisional = Provisional: a person has yet to look at it.
 page-overview = Exercises
 page-tally = { $passed } of { $count } exercises passed
 page-your-answer = Your answer
-page-part-credit = No check passes, but the answer is close enough to earn { $score } of { $max } points.
+page-part-credit = No check passes, but the answer is close enough to earn { $score } of { $max ->
+        [one] 1 point
+       *[other] { $max } points
+    }.
 page-tried = Checked
 page-call = Call
 page-expected = Expected

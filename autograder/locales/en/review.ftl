@@ -27,7 +27,10 @@ review-their-code = code
 review-new-answer = The answer has changed since it was scored. The old score counts until you save.
 review-student-reads = What the grader tells the student:
 review-several = Several files hold different answers. Choose the one that counts, and it is graded.
-review-graded-file = The chosen file earns { $score } of { $max } points from the automatic checks.
+review-graded-file = The chosen file earns { $score } of { $max ->
+        [one] 1 point
+       *[other] { $max } points
+    } from the automatic checks.
 review-as-typed = As typed
 review-source = The answer's code
 review-code = All that was handed in
@@ -83,7 +86,10 @@ review-choose-students = Nothing was saved. Tick at least one student.
 review-not-a-number = Nothing was saved. Type the points as a number, such as 1.5.
 review-bad-points = Nothing was saved. The points must be between 0 and { $max }.
 review-bad-comment = Nothing was saved. A comment is plain text of at most { $limit } characters.
-review-bad-item = An item is a short text, worth at most { $max } points either way.
+review-bad-item = An item is a short text, worth at most { $max ->
+        [one] 1 point
+       *[other] { $max } points
+    } either way.
 review-item-twice = The rubric has this item already.
 review-item-in-use = Some answers have this item, so it cannot be removed. You can change its words or its points.
 review-conflict = Nothing was saved: somebody else has just decided this. Save again to replace their decision, or skip to the next open answer (N).

@@ -1,5 +1,8 @@
 totals-title = Totals of the term
-totals-needed = Admission takes { $needed } of { $max } points.
+totals-needed = Admission takes { $needed } of { $max ->
+        [one] 1 point
+       *[other] { $max } points
+    }.
 totals-students = Students
 totals-admission = Admission
 totals-yes = admitted

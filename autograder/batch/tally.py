@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from autograder.policy.scaling import rescale
 from autograder.results import (
     NEEDS_A_PERSON,
     Detail,
@@ -121,7 +122,7 @@ class Tally:
             )
             exercise.outcomes[_outcome(answer)] += 1
             if answer.status not in NEEDS_A_PERSON and answer.max_score:
-                exercise.points += answer.score * (exercise.max_score / answer.max_score)
+                exercise.points += float(rescale(answer, exercise.max_score))
             if answer.status not in _WRONG or answer.mistake == "follow_through":
                 continue  # that one's cause is counted where it lies
             if answer.mistake:
@@ -134,7 +135,7 @@ class Tally:
     def scores(self) -> list[float]:
         """The final ones only. One from before the assignment's points changed is scaled to the highest maximum."""
         final = (student for student in self.students if not student.open_exercises)
-        return [own.score * (self.max_score / own.max_score) if own.max_score else 0 for own in final]
+        return [float(rescale(own, self.max_score)) for own in final]
 
     @property
     def mean(self) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from autograder.cli.importing import warn_of_failing_solutions
-from autograder.cli.options import course_option
+from autograder.cli.options import course_option, open_assignments
 from autograder.errors import UsageError
 
 
@@ -37,15 +37,10 @@ def init(folder: Path) -> None:
 @course_option
 def build(assignment: str | None, only_check: bool, wheel: bool, course_folder: Path | None) -> None:
     """Write the students' files: reference/ -> assignments/."""
-    from autograder.course import Course, release
+    from autograder.course import release
     from autograder.course.wheel import build_wheel
 
-    course = Course.find(course_folder)
-    for warning in course.warnings:
-        click.echo(f"Warning: {warning}", err=True)
-    names = [course.resolve(assignment)] if assignment else course.names()
-    if not names:
-        raise UsageError(f"{course.root / 'reference'} holds no assignment.")
+    course, names = open_assignments(course_folder, assignment)
     if not only_check:
         for name in names:
             click.echo(f"Built {release.build(course, name)}")

@@ -1,8 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+from autograder.errors import UsageError
+
+if TYPE_CHECKING:
+    from autograder.course import Course
 
 course_option = click.option(
     "--course",
@@ -22,3 +28,16 @@ sandbox_option = click.option(
     is_flag=True,
     help="Run student code with your own rights. Only for code that you trust.",
 )
+
+
+def open_assignments(course_folder: Path | None, assignment: str | None) -> tuple["Course", list[str]]:
+    """For a command that takes one assignment, or else all. Prints the course's warnings."""
+    from autograder.course import Course
+
+    course = Course.find(course_folder)
+    for warning in course.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    names = [course.resolve(assignment)] if assignment else course.names()
+    if not names:
+        raise UsageError(f"{course.root / 'reference'} holds no assignment.")
+    return course, names

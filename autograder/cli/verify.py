@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.cli.options import course_option, sandbox_option
-from autograder.errors import UsageError
+from autograder.cli.options import course_option, open_assignments, sandbox_option
 
 if TYPE_CHECKING:
     from autograder.verify.findings import Step
@@ -36,17 +35,11 @@ def verify(
     Your right answers must pass, each known mistake must be recognised, and no mutant of a solution may pass
     unless you have declared it equivalent. Exits with 1 if there is a fault.
     """
-    from autograder.course import Course
     from autograder.sandbox import open_launcher
     from autograder.verify import run
     from autograder.verify.findings import counted
 
-    course = Course.find(course_folder)
-    for warning in course.warnings:
-        click.echo(f"Warning: {warning}", err=True)
-    names = [course.resolve(assignment)] if assignment else course.names()
-    if not names:
-        raise UsageError(f"{course.root / 'reference'} holds no assignment.")
+    course, names = open_assignments(course_folder, assignment)
     steps = []
     config = course.config
     libraries = config.libraries_for(names[0] if assignment else None)

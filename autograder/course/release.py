@@ -64,16 +64,21 @@ def _stale(folder: Path, files: dict[str, bytes]) -> dict[Path, bytes]:
 def build(course: Course, name: str) -> Path:
     files = release_files(course, name)
     require_solutions_to_pass(course.root / "reference" / name, files[CHECKS_NAME])
-    for path, content in _stale(course.release_folder(name), files).items():
-        write_atomically(path, content)
-    withdraw_hidden_files(course, name, course.release_folder(name))
-    return course.release_folder(name)
+    folder = course.release_folder(name)
+    stale = _stale(folder, files)
+    write_files(course, name, folder, {file: own for file, own in files.items() if folder / file in stale})
+    return folder
 
 
-def withdraw_hidden_files(course: Course, name: str, folder: Path) -> None:
-    """Removes the copy that an earlier release has left of a file that is hidden now."""
-    for file in course.assignment(name).data.hidden:
-        (folder / file).unlink(missing_ok=True)
+def write_files(course: Course, name: str, folder: Path, files: dict[str, bytes]) -> None:
+    """Also removes the copy that an earlier release has left of a file that is hidden now."""
+    try:
+        for file, content in files.items():
+            write_atomically(folder / file, content)
+        for file in course.assignment(name).data.hidden:
+            (folder / file).unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"{folder} cannot be written: {error.strerror}") from None
 
 
 def _is_current(path: Path, content: bytes) -> bool:

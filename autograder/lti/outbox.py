@@ -22,6 +22,7 @@ from autograder.lti.platforms import MAKE_COLUMNS, READ_RESULTS
 from autograder.lti.refusals import printable
 from autograder.lti.site import catalogue
 from autograder.lti.standing import locked
+from autograder.policy.scaling import rescale
 
 log = logging.getLogger(__name__)
 State = Delivery.State
@@ -176,7 +177,7 @@ class Courier:
 
 
 def _share(delivery: Delivery) -> float:
-    return delivery.score / delivery.max_score
+    return float(rescale(delivery))
 
 
 def _holds(entry: Entry | None, *shares: float) -> bool:

@@ -11,10 +11,9 @@ from autograder.course import Course
 from autograder.course.imported import SourceCell, SourceNotebook
 from autograder.course.imported_checks import graded_cells
 from autograder.course.imported_release import with_added_cells, with_ids
-from autograder.course.release import release_files, withdraw_hidden_files
+from autograder.course.release import release_files, write_files
 from autograder.course.sheet import sheet_cells
 from autograder.errors import UsageError
-from autograder.files import write_atomically
 from autograder.nbgrader.origin import KEY, NOTE_ID, ExerciseCells, Origin, key_of, origins_in
 from autograder.nbgrader.source import source_notebook
 
@@ -38,12 +37,7 @@ def write_imported(course: Course, name: str, root: Path, folder: Path, force: b
         is_newer = path.exists() and path.stat().st_mtime > ours.stat().st_mtime
         if not force and is_newer and path.read_bytes() != files[file]:
             raise UsageError(f"{_edited(path, name, course)} Or replace it with --force.")
-    try:
-        for file, content in files.items():
-            write_atomically(folder / file, content)
-        withdraw_hidden_files(course, name, folder)
-    except OSError as error:
-        raise UsageError(f"{folder} cannot be written: {error.strerror}") from None
+    write_files(course, name, folder, files)
 
 
 def require_current(path: Path, origin: Origin, course: Course, root: Path) -> None:

@@ -10,9 +10,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from autograder.course import Course, sheet
-from autograder.course.release import release_files, withdraw_hidden_files
+from autograder.course.release import release_files, write_files
 from autograder.errors import UsageError
-from autograder.files import write_atomically
 from autograder.nbgrader import CONFIG_LINE
 from autograder.nbgrader.origin import KEY, NOTE_ID, ExerciseCells, Origin, key_of, origins_in
 
@@ -38,12 +37,7 @@ def write_source(course: Course, name: str, root: Path, folder: Path, force: boo
     elif not force and (other := next((file for file in folder.glob("*") if file.name in files), None)):
         raise UsageError(f"{other} exists already. Move it away, or replace it with --force.")
     files[path.name] = (nbformat.writes(notebook) + "\n").encode()
-    try:
-        for file, content in files.items():
-            write_atomically(folder / file, content)
-        withdraw_hidden_files(course, name, folder)
-    except OSError as error:
-        raise UsageError(f"{folder} cannot be written: {error.strerror}") from None
+    write_files(course, name, folder, files)
 
 
 def release_digest(files: dict[str, bytes]) -> str:

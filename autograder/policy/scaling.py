@@ -1,11 +1,20 @@
 """Converts a score to another maximum, as a gradebook or a changed assignment needs it."""
 
 from decimal import Decimal
+from typing import Protocol
 
-from autograder.results import ExerciseResult, Result
+from autograder.results import ExerciseResult
 
 
-def rescale(scored: Result | ExerciseResult, maximum: Decimal | float = 1) -> Decimal:
+class Scored(Protocol):
+    @property
+    def score(self) -> float: ...
+
+    @property
+    def max_score(self) -> float: ...
+
+
+def rescale(scored: Scored, maximum: Decimal | float = 1) -> Decimal:
     """The same share of `maximum`, unrounded. It is a decimal, so that 2.675 is not 2.67499…"""
     maximum = Decimal(str(maximum))
     if scored.max_score:

@@ -16,6 +16,7 @@ from urllib.parse import urljoin
 import requests
 
 from autograder.sandbox import sandbox_problem
+from tests.review.tutor import Requests
 
 AUTOGRADER = [sys.executable, "-c", "from autograder.cli import main; main(prog_name='autograder')"]
 SANDBOX = ["--no-sandbox"] if sandbox_problem() else []
@@ -174,6 +175,14 @@ class Visitor:
         """From the class table."""
         links = re.findall(r'href="([^"]*/students/\d+/)">([^<]*)<', self.get().text)
         return urljoin(self.home, {html.unescape(text): path for path, text in links}[name])
+
+
+class Tutor(Visitor, Requests):
+    def ask(self, route, query, body=None):
+        headers = {"X-CSRFToken": self.session.cookies.get("csrftoken", "")}
+        address, method = urljoin(self.home, f"review/{route}"), "POST" if body else "GET"
+        response = self.session.request(method, address, query, json=body, headers=headers, timeout=60)
+        return response.status_code, response.json()
 
 
 def postgres_programs():

@@ -1,7 +1,6 @@
 """The tutor's desk in the service."""
 
 from contextlib import ExitStack
-from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -9,20 +8,11 @@ from playwright.sync_api import expect
 from tests.lms.samples import zipped
 from tests.lti.courses import WORTH, make_course
 from tests.lti.lms import INSTRUCTOR, Lms
-from tests.lti.service import Service, Visitor, postgres, postgres_programs, until
+from tests.lti.service import Service, Tutor, Visitor, postgres, postgres_programs, until
 from tests.review.conftest import QUESTION
-from tests.review.tutor import Requests
 
 pytestmark = [pytest.mark.lti, pytest.mark.browser]
 expect.set_options(timeout=60_000)
-
-
-class Tutor(Visitor, Requests):
-    def ask(self, route, query, body=None):
-        headers = {"X-CSRFToken": self.session.cookies.get("csrftoken", "")}
-        address, method = urljoin(self.home, f"review/{route}"), "POST" if body else "GET"
-        response = self.session.request(method, address, query, json=body, headers=headers, timeout=60)
-        return response.status_code, response.json()
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])

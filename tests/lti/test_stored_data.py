@@ -12,7 +12,8 @@ import pytest
 from tests.conftest import ROOT
 from tests.lti.courses import WORTH, make_course
 from tests.lti.lms import INSTRUCTOR, Link, Lms
-from tests.lti.service import Service, Visitor, form_fields, until
+from tests.lti.service import Service, Tutor, Visitor, form_fields, until
+from tests.review.conftest import QUESTION
 
 pytestmark = pytest.mark.lti
 
@@ -62,20 +63,21 @@ def lms():
     running.stop()
 
 
-def run_sql(service, script):
-    with closing(sqlite3.connect(service.data / "database.sqlite3", timeout=60)) as database:
-        database.executescript(script)
-
-
-@pytest.mark.parametrize("release", ["v1"])
-def test_a_stored_data_folder_is_read_whole_and_its_work_taken_up(release, lms, tmp_path):
-    sample, link = ROOT / "tests" / "formats" / release / "lti", lms.links["sheet-1"]
-    service = Service(make_course(tmp_path / "course", starter=RULES))
+def restored(release, course, lms):
+    """A service for this course, with the sample as its data folder."""
+    sample, service = ROOT / "tests" / "formats" / release / "lti", Service(course)
     service.data.mkdir()
     shutil.copy(sample / "options.json", service.data)
     dump = (sample / "database.sql").read_text(encoding="utf-8")
-    run_sql(service, dump.replace("https://lms.example", lms.url))
+    with closing(sqlite3.connect(service.data / "database.sqlite3", timeout=60)) as database:
+        database.executescript(dump.replace("https://lms.example", lms.url))
     service.introduce_to(lms)
+    return service
+
+
+def test_a_stored_data_folder_is_read_whole_and_its_work_taken_up(lms, tmp_path):
+    link = lms.links["sheet-1"]
+    service = restored("v1", make_course(tmp_path / "course", starter=RULES), lms)
 
     status = service.command("status")
     assert (
@@ -106,15 +108,9 @@ def test_a_stored_data_folder_is_read_whole_and_its_work_taken_up(release, lms, 
 
 
 def test_after_a_change_to_the_course_each_row_keeps_its_own_exercises_and_terms(lms, tmp_path):
-    sample, link = ROOT / "tests/formats/v1/lti", lms.links["sheet-1"]
-    service = Service(make_course(tmp_path / "course", starter=RULES | {"deadline": "2027-02-01 12:00"}))
-    (service.course / "reference/starter/more.py").write_text(ONE_MORE)
-    service.data.mkdir()
-    shutil.copy(sample / "options.json", service.data)
-    run_sql(
-        service, (sample / "database.sql").read_text(encoding="utf-8").replace("https://lms.example", lms.url)
-    )
-    service.introduce_to(lms)
+    course = make_course(tmp_path / "course", starter=RULES | {"deadline": "2027-02-01 12:00"})
+    (course / "reference/starter/more.py").write_text(ONE_MORE)
+    link, service = lms.links["sheet-1"], restored("v1", course, lms)
     with service:
         tutor = Visitor(lms, link, "tutor", roles=[INSTRUCTOR])
         assert tutor.launch().ok
@@ -131,3 +127,23 @@ def test_after_a_change_to_the_course_each_row_keeps_its_own_exercises_and_terms
             page + "terms", **form_fields(tutor.get(page), "terms") | {"extra_attempts": "3"}
         ).ok
         assert "Attempts used 1 of 5" in tutor.read(page)
+
+
+def test_the_desks_decisions_and_what_the_gradebook_held_are_kept(lms, tmp_path):
+    course = make_course(tmp_path / "course")
+    (course / "reference/starter/question.py").write_text(QUESTION)
+    link = lms.links["sheet-1"] = Link("sheet-1", "ml", {"assignment": "starter"}, 6)
+    with restored("v2", course, lms):
+        tutor = Tutor(lms, link, "tutor", roles=[INSTRUCTOR])
+        assert tutor.launch().ok
+        assert tutor.post("regrade").ok
+        tutor.wait()
+        rows = csv.DictReader(io.StringIO(tutor.get("grades.csv").content.decode("utf-8-sig")))
+        scores = {"Rubric": "4.5", "Chosen": "2", "Teacher": "3", "Total": "2.5", "Open": ""}
+        assert {row["name"]: row["score"] for row in rows} == scores
+        assert "Gradebook conflict" in (page := tutor.read(tutor.page_of("Teacher"))) and "1.5" in page
+        assert not tutor.view(exercise="why", find="Rubric")["answer"]["isOpen"]
+
+        tutor.mark("Open", rubric=["names saturation"])
+        until(lambda: link.points("open") == 2.5)
+        assert len(link.posts) == 1

@@ -1,0 +1,3 @@
+version: 1
+secret_seed: the-samples-secret
+libraries: [numpy]

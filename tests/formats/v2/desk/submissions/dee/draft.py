@@ -1,0 +1,5 @@
+def double(x):
+    return x
+
+def square(x):
+    return x ** 2

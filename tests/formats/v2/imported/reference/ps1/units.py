@@ -1,0 +1,2 @@
+def to_cm(metres):
+    return 100 * metres

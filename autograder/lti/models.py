@@ -1,4 +1,4 @@
-"""What the service stores. After a change here, add a migration: see docs/lti.md."""
+"""What the service stores. After a change here, add a migration: see docs/contributing.md."""
 
 from django.db import models
 

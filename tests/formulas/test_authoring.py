@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import sympy as sp
 
 from autograder.errors import AuthorError
 from autograder.exercises.base import Seeds
@@ -146,10 +147,26 @@ def test_every_message_exists_in_both_languages():
 
 def test_the_manual_s_examples_work():
     namespace = {}
-    for code in re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/formulas.md").read_text(encoding="utf-8"), re.S
-    ):
-        exec(code, namespace)
-    for exercise in map(namespace.get, ("softplus_slope", "double_angle", "margin_slope", "least_squares")):
+    for page in ("formulas", "proofs"):
+        text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+        for code in re.findall(r"```python\n(.*?)```", text, re.S):
+            exec(code, namespace)
+    w, x = sp.symbols("w x")
+    from_sympy = formula(
+        sp.diff(sp.log(1 + sp.exp(-w * x)), w),
+        points=1,
+        variables={"w": "real", "x": "real"},
+        forbid=["derivative"],
+        en="A margin",
+    )
+    derivation = proof(
+        "∇L(w) = 2X^T (Xw - y)",
+        model="∇L(w) = ∇_w (w^T X^T X w - 2y^T X w + y^T y) = 2X^T X w - 2X^T y = 2X^T (Xw - y)",
+        points=2,
+        variables={"X": "matrix(n, d)", "w": "vector(d)", "y": "vector(n)"},
+        definitions=["L(w) = ||Xw - y||^2"],
+        en="Least squares",
+    )
+    for exercise in (namespace["softplus_slope"], namespace["double_angle"], from_sympy, derivation):
         assert judge(exercise, exercise.answer).status == "passed"
     assert judge(namespace["softplus_slope"], "σ(-x)").mistake == "inner_derivative_missing"

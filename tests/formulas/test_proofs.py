@@ -114,7 +114,7 @@ def test_the_advice_fits_the_gap(exercise, chain, advice):
 
 
 def test_the_manual_s_example_steps_get_their_marks():
-    manual = (Path(__file__).parents[2] / "docs/formulas.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/proofs.md").read_text(encoding="utf-8")
     examples = re.findall(r"\| (yes|no) \| `(.*)` \|", manual)
     assert len(examples) == 7
     for justified, step in examples:

@@ -1,4 +1,4 @@
-"""Exercises whose answer is a proof. See docs/formulas.md."""
+"""Exercises whose answer is a proof. See docs/proofs.md."""
 
 from collections.abc import Mapping, Sequence
 

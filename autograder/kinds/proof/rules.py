@@ -1,4 +1,4 @@
-"""Chooses the rule by which the steps of a proof are justified. docs/formulas.md states both."""
+"""Chooses the rule by which the steps of a proof are justified. docs/proofs.md states both."""
 
 from autograder.formulas import tree
 from autograder.formulas.spaces import space_of

@@ -1,4 +1,4 @@
-"""Whether a true step is also justified, or leans on the claim. docs/formulas.md states the rule."""
+"""Whether a true step is also justified, or leans on the claim. docs/proofs.md states the rule."""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -3,6 +3,7 @@
 As in `autograder.engine.locating`, edits are chosen on the visible tests alone, and only then tried on the hidden ones.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -44,11 +45,18 @@ class Suspect:
         statements = (own for cell in self.work if cell.is_code for own in split(cell.text, cell.number))
         return sorted({name for own in statements if own.is_definition for name in own.binds})
 
+    @property
+    def calls(self) -> set[str]:
+        """The functions from elsewhere."""
+        return {name for cell in self.work for name in re.findall(r"(\w+)\(", cell.text)} - {*self.functions}
+
 
 def with_faults(
     results: list[ExerciseResult], suspects: Sequence[Suspect], runner: CellRunner, effort: float
 ) -> list[ExerciseResult]:
     """The runner's process must have run the cells, and no hidden test."""
+    wrong = {name for suspect in suspects for name in suspect.functions}
+    suspects = [own for own in suspects if not wrong & own.calls]  # the fault may lie in the wrong answer
     candidates = [_repairs(suspect, runner, effort, None) for suspect in suspects]
     repairs: dict[str, _Repair] = {}
     for suspect, found in zip(suspects, candidates, strict=True):

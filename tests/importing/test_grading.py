@@ -1,12 +1,24 @@
 """Students' notebooks against imported test cells."""
 
 import copy
+from dataclasses import replace
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from autograder.course import Course
 from autograder.results import Example, Picture, Quotation
-from tests.importing.notebooks import ANSWERS, HIDDEN_NUMBER, filled, find
+from tests.importing.conftest import run
+from tests.importing.notebooks import (
+    ANSWERS,
+    HIDDEN_NUMBER,
+    checking,
+    filled,
+    find,
+    notebook_of,
+    saved,
+    solution,
+)
 
 FULL = {"centre-test": 2, "length-test": 1, "sign-test": 4}
 
@@ -169,3 +181,21 @@ def test_what_cannot_be_told_goes_to_a_person(imported):
     versions = {"a.ipynb": imported.basics(), "b.ipynb": imported.basics(length="length = 1")}
     for files in (versions, {"basics.ipynb": b"{"}, {"basics.pdf": b""}):
         assert imported.grade(files)["length-test"].status == "review"
+
+
+def test_a_right_function_is_not_blamed_for_the_wrong_one_that_it_calls(tmp_path, imported):
+    squares = "def squares(n):\n    return [i**2 for i in range(1, n + 1)]"
+    cells = [
+        solution("squares", squares),
+        checking("squares-test", "assert squares(1) == [1]\nassert squares(2) == [1, 4]"),
+        solution("total", "def total(n):\n    return sum(squares(n))"),
+        checking("total-test", "assert total(1) == 1\nassert total(2) == 5"),
+    ]
+    (source := tmp_path / "source/ps2").mkdir(parents=True)
+    (source / "sums.ipynb").write_bytes(saved(notebook_of(*cells)))
+    run(tmp_path, "import", source)
+    wrong = filled(source / "sums.ipynb", {"squares": squares.replace("n + 1", "n")})
+    results = replace(imported, checks=Course.find(tmp_path).checks("ps2")).grade({"sums.ipynb": wrong})
+    assert results["squares-test"].fault.line == 2
+    assert "Expected: [1]\n  Yours:    []" in results["squares-test"].feedback
+    assert (results["total-test"].status, results["total-test"].fault) == ("failed", None)

@@ -48,7 +48,9 @@ def explain(evidence: CellEvidence, context: Context) -> Explanation:
         hint = [diagnosis.detail] if diagnosis else []
         details = [*earlier, *hint, say("notebook-raises", "bad"), failure.traceback(), *printed]
         return Explanation(details, diagnosis.mistake if diagnosis else cause)
-    unmet = [own for own in report.unmet[:1] if own.operands is None or own.is_refuted()]
+    unmet = [
+        own for own in report.unmet[:1] if own.operands is None or own.is_refuted() or _is_other_list(own)
+    ]
     diagnosis = _diagnose(unmet[0]) if unmet else None
     trace = failure.traceback()
     if unmet and failure.message.startswith("\n"):  # NumPy's own account of the same values
@@ -57,6 +59,12 @@ def explain(evidence: CellEvidence, context: Context) -> Explanation:
     hint = [diagnosis.detail] if diagnosis else []
     details = [*earlier, *hint, say("notebook-fails", "bad"), trace, *values, *printed]
     return Explanation(details, diagnosis.mistake if diagnosis else cause)
+
+
+def _is_other_list(comparison: Comparison) -> bool:
+    """The judge's own reading broadcasts, and takes a tuple for a list. Python's `==` does neither."""
+    forms = {(type(own), len(own)) for own in comparison.operands or () if isinstance(own, list | tuple)}
+    return comparison.relation == "==" and len(forms) == 2
 
 
 def _hidden(evidence: CellEvidence) -> Detail:

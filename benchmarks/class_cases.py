@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from autograder.checks.protocol import Request
 from autograder.kinds.function.probe import function_from
 from autograder.kinds.prediction import probe as prediction
 from autograder.kinds.training.arguments import build
@@ -20,6 +21,7 @@ from autograder.values.native import native
 
 ASSERTED = "logistic_regression"
 """The assignment for whose exercises `check` has asserts."""
+_CALLED = ("function", "module", "training", "fit", "plot", "prediction")
 
 
 def export(checks, path: Path) -> None:
@@ -28,10 +30,13 @@ def export(checks, path: Path) -> None:
     for exercise in checks.exercises:
         spec = exercise.spec
         settings = spec.model_dump(include={"kind", "tolerance", "within", "variables", "answer"})
-        cases = spec.all_cases() if spec.is_code or spec.kind in ("prediction", "manual") else []
+        is_called = spec.kind in _CALLED or getattr(spec, "plot", False)
+        cases = spec.all_cases() if is_called else []
+        request = spec.request(range(len(cases)), exercise.seconds) if cases else Request([])
+        expected = [_expected(case) if checks.assignment == ASSERTED else None for case in cases]
         exercises[exercise.id] = settings | {
-            "cases": [(c.inputs(), _expected(c) if checks.assignment == ASSERTED else None) for c in cases],
-            "options": spec.request(range(len(cases)), exercise.seconds).options,
+            "cases": list(zip(request.inputs, expected, strict=True)),
+            "options": request.options,
         }
     path.write_bytes(pickle.dumps(exercises))
 

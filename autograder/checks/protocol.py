@@ -147,6 +147,11 @@ class Spec(Data):
         """How many edits may be tried in the search for a wrong answer's faulty line."""
         return 0
 
+    @property
+    def glance(self) -> dict[str, Any]:
+        """For that search: options with which the probe is much quicker, and still shows most faults."""
+        return {}
+
     def progress(self, index: int, seen: Observation) -> float:
         """For that search: 1 if this case is right, and otherwise less, the further it is from that."""
         return 0.0

@@ -98,6 +98,7 @@ class Assignment:
         slots = sheet.text_slots(sheet.sheet_cells(self, config)) if asks_for_text else {}
         cell_seconds, with_hidden = config.settings_for(self.name).cell_seconds, secret is not None
         exercises = list(cell_checks(self.notebooks, points, cell_seconds, with_hidden))
+        solutions: dict[str, list[str]] = {}
         for exercise in self.exercises:
             hidden = None if secret is None else _seed("hidden", secret, self.name, exercise.id)
             with (
@@ -107,6 +108,8 @@ class Assignment:
             ):
                 spec = exercise.freeze(Seeds(_seed("public", self.name, exercise.id), hidden))
                 stub = exercise.stub(config.language)
+                if with_hidden and (sources := exercise.comparable_solutions()):
+                    solutions[exercise.id] = sources
                 for library in set(spec.display_libraries) - {
                     name.partition(".")[0] for name in config.libraries_for(self.name)
                 }:
@@ -132,6 +135,7 @@ class Assignment:
             files=[GivenFile.of(self.folder, name) for name in self.data.released],
             notebooks=[outline_of(notebook, cell_seconds, with_hidden) for notebook in self.notebooks],
             folder=str(self.folder),
+            solutions=solutions,
         )
 
 

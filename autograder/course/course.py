@@ -102,7 +102,8 @@ class Course:
         environment = environment_digest(self.config.libraries_for(None))
         shared = _digest(dump_checks(sheet), repr(outline).encode(), environment.encode())
         digests = {
-            own.id: _digest(shared.encode(), wire.dumps(as_plain_data(own))) for own in checks.exercises
+            own.id: _digest(shared.encode(), wire.dumps([as_plain_data(own), checks.solutions.get(own.id)]))
+            for own in checks.exercises
         }
         return checks.model_copy(update={"digest": _digest(repr(digests).encode()), "digests": digests})
 

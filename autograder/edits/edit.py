@@ -1,12 +1,14 @@
 """One small edit of a syntax tree, which can be undone."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from autograder.edits.changes import put
+
+MOST_PLACES = 3
 
 Slot = tuple[Any, Any, Any]
 """A node or a list, a field's name, an index or a slice, and what to put there."""
@@ -16,11 +18,14 @@ Slot = tuple[Any, Any, Any]
 class Edit:
     slip: str
     """The kind of slip that it mends. `fault-<slip>` is the message."""
-    rank: int
+    rank: float
     """Lower is likelier. An edit that adds something comes late, since it can make up for a fault elsewhere."""
     place: Any
     """The node to point at."""
     slots: Callable[[], list[Slot]]
+    pattern: Hashable = None
+    """Equal for edits that do the same to like code."""
+    further_places: Sequence[Any] = ()
     _made: list[Slot] | None = None
     """Kept, since the edits that follow this one refer to its new nodes."""
 
@@ -39,6 +44,29 @@ class Edit:
                 put(*slot)
 
         return undo
+
+
+def repeated(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """One edit at all the like places together, since a misconception shows wherever it can."""
+    alike: dict[Hashable, list[Edit]] = {}
+    for edit in edits:
+        if edit.pattern:
+            alike.setdefault(edit.pattern, []).append(edit)
+    for first, *others in alike.values():
+        if 0 < len(others) < MOST_PLACES:
+            slots = partial(_all_slots, [first, *others])
+            yield Edit(first.slip, first.rank + 2, first.place, slots, None, [own.place for own in others])
+
+
+def _all_slots(edits: list[Edit]) -> list[Slot]:
+    return [slot for edit in edits for slot in edit.slots()]
+
+
+def outline(node: ast.AST) -> Hashable:
+    """Equal for nodes that look alike, apart from their names and numbers."""
+    called = getattr(node, "func", None)
+    name = getattr(called, "attr", None) or getattr(called, "id", None)
+    return type(node), name, *map(type, ast.iter_child_nodes(node))
 
 
 def _locate(node: ast.AST, place: Any) -> None:

@@ -3,15 +3,15 @@
 import ast
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import Any
 
 from autograder.edits import changes
 from autograder.edits.changes import with_fields
-from autograder.edits.edit import Edit, filled
+from autograder.edits.edit import Edit, filled, outline
 from autograder.edits.scopes import Function, Scope
 
-Proposal = tuple[str, int, Callable[[], Any]]
+Proposal = tuple[str, float, Callable[[], Any]]
 """The slip, the rank, and what makes the node's replacement."""
 
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult, ast.Pow, ast.FloorDiv)
@@ -27,6 +27,16 @@ _ALONG_AN_AXIS = _REDUCTIONS | {
     "cat",
     "squeeze",
 }
+_FORGOTTEN = {
+    "reset_index": ["drop=True"],
+    "dropout": ["training=self.training"],
+    "Conv2d": ["padding=1"],
+    "DataLoader": ["shuffle=True"],
+    **dict.fromkeys(["std", "var"], ["ddof=0", "ddof=1", "correction=0"]),
+    **dict.fromkeys(["sort", "sorted"], ["reverse=True"]),
+    **dict.fromkeys(["array", "asarray", "zeros_like", "empty_like"], ["dtype=float"]),
+}
+"""By function, the keyword arguments that it is often called without."""
 _ALSO_ALIKE = [
     *("max maximum", "min minimum", "append extend", "remove pop", "dot outer", "abs square", "log log1p"),
     *(
@@ -38,7 +48,16 @@ _ALSO_ALIKE = [
         "reshape transpose permute",
     ),
     *("train eval", "count index", "cat stack", "round floor", "sort sorted", "empty zeros", "len sum"),
-    *("MaxPool2d AvgPool2d", "max_pool2d avg_pool2d", "Dropout Dropout2d", "rand randn", "uniform normal"),
+    *("MaxPool2d AvgPool2d", "max_pool2d avg_pool2d", "Dropout Dropout2d", "sum prod", "sign heaviside"),
+    *(
+        "xlabel ylabel",
+        "set_xlabel set_ylabel",
+        "plot scatter",
+        "dropna fillna",
+        "loc iloc",
+        "count size nunique",
+    ),
+    *("Sigmoid Softmax", "Parameter Tensor", "view reshape", "step zero_grad"),
 ]
 
 
@@ -50,9 +69,7 @@ def expression_edits(function: Function, scope: Scope) -> Iterator[Edit]:
         found = [(function, function, "body", function.body), *changes.places(function.body)]
     called = {id(node.func) for _, _, _, node in found if isinstance(node, ast.Call)}
     for parent, owner, key, node in found:
-        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del) and not isinstance(
-            node, ast.Tuple | ast.Name
-        ):
+        if _is_stored(node) and not isinstance(node, ast.Tuple | ast.Name | ast.Subscript):
             continue
         proposals = [
             *_as_for_mutants(node, parent, variables),
@@ -64,8 +81,37 @@ def expression_edits(function: Function, scope: Scope) -> Iterator[Edit]:
                 for slip, rank, text in _wrappings(node, parent, key, scope)
             ]
         place = node if hasattr(node, "lineno") else getattr(node, "iter", parent)
-        for slip, rank, make in proposals:
-            yield Edit(slip, rank, _narrowed(place, make), partial(_slots, owner, key, make))
+        look = _look(node, parent, scope)
+        for at, (slip, rank, make) in enumerate(proposals):
+            pattern = look and rank <= 3 and (look, slip, at)
+            yield Edit(slip, rank, _narrowed(place, make), partial(_slots, owner, key, make), pattern)
+    for _, _, _, node in found:
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Return | ast.Expr):
+            yield from _exchanges(node, scope)
+
+
+def _look(node: ast.AST, parent: ast.AST, scope: Scope) -> Any:
+    """What other nodes must share for an edit to be repeated there. None if it is not to be."""
+    if isinstance(node, ast.Name):
+        return None if scope.is_defined(node.id) else node.id
+    if isinstance(node, ast.Call | ast.BinOp | ast.Subscript | ast.Attribute):
+        return outline(node)
+    return (type(node), outline(parent)) if isinstance(node, ast.operator | ast.cmpop) else None
+
+
+def _exchanges(statement: ast.stmt, scope: Scope) -> Iterator[Edit]:
+    """Two variables, or two numbers, each in the other's place."""
+    found = [entry for entry in changes.places(statement) if not _is_stored(entry[3])]
+    names = [entry for entry in found if getattr(entry[3], "id", None) in scope.variables]
+    numbers = [entry for entry in found if changes.number(entry[3]) is not None]
+    for leaves in (names[:6], numbers[:6]):
+        for (_, *here, one), (_, *there, other) in combinations(leaves, 2):
+            if ast.dump(one) != ast.dump(other):
+                yield Edit("order", 3, statement, _just([(*here, other), (*there, one)]))
+
+
+def _is_stored(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
 
 
 def _narrowed(place: Any, make: Callable[[], Any]) -> Any:
@@ -102,6 +148,7 @@ def _as_for_mutants(node: ast.AST, parent: ast.AST, variables: set[str]) -> Iter
             slip, rank = "condition", 1
         elif any(new is child for child in ast.walk(node)):
             slip, rank = "sign" if isinstance(getattr(node, "op", None), ast.USub) else "extra", 1
+            rank += isinstance(node, ast.BinOp)
         elif isinstance(node, ast.Call) and isinstance(new, ast.Call) and new.func is not node.func:
             slip, rank = "function", 0
         elif isinstance(node, ast.Call) and isinstance(new, ast.Call) and new.args[:2] != node.args[1::-1]:
@@ -117,58 +164,92 @@ def _replacements(node: ast.AST, parent: ast.AST, scope: Scope, is_called: bool)
             tried = {type(node), *changes.OPERATORS.get(type(node), ())}
             family = _ARITHMETIC if isinstance(node, ast.operator) else _COMPARISONS
             slip = "operator" if isinstance(node, ast.operator) else "comparison"
-            yield from ((slip, 2, other) for other in family if other not in tried)
+            for kind in (own for own in family if own not in tried):
+                is_confused = isinstance(node, ast.cmpop) or (kind, type(node)) == (ast.MatMult, ast.Mult)
+                yield slip, 1 if is_confused else 3.5, kind
         case ast.Name(id=name, ctx=ast.Store()):
-            yield from (("name", 3, partial(ast.Name, other, ast.Store())) for other in scope.others(name))
+            yield from (("name", 4.5, partial(ast.Name, other, ast.Store())) for other in scope.others(name))
         case ast.Name(id=name):
-            rank = 2 if scope.is_defined(name) else 0
-            yield from (("name", rank, partial(filled, other)) for other in scope.others(name))
+            # A list that holds itself can keep NumPy busy for ever.
+            owner = getattr(getattr(getattr(parent, "func", None), "value", None), "id", None)
+            for at, other in enumerate(own for own in scope.others(name) if own != owner):
+                if not scope.is_defined(name):
+                    yield "name", at / 2, partial(filled, other)
+                else:
+                    is_near = other[:3] in name or name[:3] in other or len(scope.variables) < 5
+                    yield "name", 1 if other in scope.unused else 2 if is_near else 3, partial(filled, other)
             if not is_called and name in scope.variables:
                 yield from (("name", 4, partial(filled, text)) for text in ("0", "1"))
                 if name in scope.attributes:
                     yield "name", 2, partial(filled, f"self.{name}")
         case ast.Attribute(value=ast.Name(id="self"), attr=name):
-            yield from (
-                ("name", 2, partial(filled, f"self.{other}")) for other in scope.attributes if other != name
-            )
+            for other in (f"self.{own}" for own in scope.attributes[:16] if own != name):
+                yield "name", 1 if other in scope.unused else 3, partial(filled, other)
+        case ast.Attribute(value=ast.Name(id=module), attr=name) if members := scope.other_members(
+            module, name
+        ):
+            yield from (("function", 0, partial(with_fields, node, attr=other)) for other in members)
         case ast.Attribute(attr="size" | "shape") if not is_called:
             yield "arguments", 2, partial(filled, "len(_)", node.value)
+        case ast.Constant(value=str(text)):
+            yield from (("constant", 2, partial(ast.Constant, own)) for own in scope.words if own != text)
         case ast.Constant(value=int() | float() | None):
-            yield from (
-                ("constant", 3, partial(filled, other))
-                for other in (*scope.variables[:10], "0", "True", "False")
-            )
+            for other in (*scope.variables[:10], "0", "True", "False"):
+                yield "constant", 0 if other in scope.unused else 3.5, partial(filled, other)
+            if isinstance(parent, ast.Assign):
+                yield from (("constant", 2, partial(filled, f"float('{own}')")) for own in ("-inf", "inf"))
             yield from (("constant", 4, partial(filled, f"len({name})")) for name in scope.parameters[:4])
-        case ast.Subscript(value=whole):
-            yield "extra", 2, _just(whole)
+        case ast.Subscript(whole, index):
+            if not _is_stored(node):
+                yield "extra", 2, _just(whole)
+            if scope.library and not isinstance(index, ast.Tuple):
+                yield "axis", 2, partial(with_fields, node, slice=filled("x[:, _]", index).slice)
         case ast.Tuple(elts=parts) | ast.List(elts=parts):
             orders = list(permutations(parts))[1:] if len(parts) == 3 else []
             yield from (("order", 2, partial(with_fields, node, elts=list(order))) for order in orders)
             if isinstance(node.ctx, ast.Load):
-                other = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
-                yield "type", 2, partial(other, parts, ast.Load())
+                yield (
+                    "type",
+                    3,
+                    partial(ast.List if isinstance(node, ast.Tuple) else ast.Tuple, parts, ast.Load()),
+                )
                 yield from (("extra", 2, _just(part)) for part in parts[:2] if len(parts) < 3)
+            else:
+                yield "assignment", 2, partial(with_fields, node, elts=[*parts, ast.Name("_", ast.Store())])
+            for at in range(len(parts)) if 2 < len(parts) < 7 else ():
+                slip = "assignment" if _is_stored(node) else "extra"
+                yield slip, 2, partial(with_fields, node, elts=[*parts[:at], *parts[at + 1 :]])
         case ast.BoolOp(values=parts):
             yield from (("condition", 2, _just(part)) for part in parts)
         case ast.Call():
             yield from _other_calls(node, scope)
     if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Compare):
         yield from (("brackets", 2, make) for make in _other_brackets(node))
+    if isinstance(node, ast.BinOp | ast.Call) and isinstance(parent, ast.Assign | ast.Return | ast.keyword):
+        inside = dict.fromkeys(getattr(own, "id", "") for own in ast.walk(node))
+        yield from (("extra", 3, partial(filled, own)) for own in inside if own in scope.variables)
+        yield from (("name", 1, partial(filled, own)) for own in scope.unused)
 
 
 def _other_calls(call: ast.Call, scope: Scope) -> Iterator[Proposal]:
-    function = call.func
-    name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+    function, name = call.func, _called(call)
     alike = [other for row in map(str.split, _ALSO_ALIKE) if name in row for other in row if other != name]
     for other in alike:
         renamed = with_fields(function, **{"attr" if isinstance(function, ast.Attribute) else "id": other})
         yield "function", 2, partial(with_fields, call, func=renamed)
     is_for_numbers = isinstance(function, ast.Name) or ast.unparse(function).startswith("math.")
-    library = scope.library("np", "torch")
+    library = scope.library
+    if name in scope.variables and isinstance(function, ast.Name) and len(call.args) == 1:
+        yield "operator", 0, partial(ast.BinOp, function, ast.Mult(), call.args[0])
+    if scope.uses_torch and name[:1].isupper():
+        yield from _other_layers(call, name, scope)
     if library and is_for_numbers and name not in scope.outer:
         for other in (name, *alike[:1]):
             yield "function", 1, partial(with_fields, call, func=filled(f"{library}.{other}"))
     given = {keyword.arg for keyword in call.keywords}
+    for keyword in (filled(f"f({own})").keywords[0] for own in _FORGOTTEN.get(name, ())):
+        if keyword.arg not in given:
+            yield "arguments", 0, partial(with_fields, call, keywords=[*call.keywords, keyword])
     if name in _ALONG_AN_AXIS:
         axes: list[dict[str, Any]] = (
             [{}] if given & {"axis", "dim"} else [{"axis": axis} for axis in (-1, 0, 1)]
@@ -185,6 +266,26 @@ def _other_calls(call: ast.Call, scope: Scope) -> Iterator[Proposal]:
         ("arguments", 4, partial(with_fields, call, args=[*call.args, filled(own)]))
         for own in scope.variables[:4]
     )
+
+
+def _called(node: ast.AST) -> str:
+    function = getattr(node, "func", None)
+    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+
+
+def _other_layers(call: ast.Call, name: str, scope: Scope) -> Iterator[Proposal]:
+    """A layer's class is called in place of a layer, or a `Sequential` has one too many, too few or out of order."""
+    layers = call.args
+    if name != "Sequential":
+        yield "call", 1, partial(with_fields, call, func=ast.Call(call.func, [], []))
+        return
+    for at, layer in enumerate(layers):
+        before, after = layers[:at], layers[at + 1 :]
+        yield "extra", 1, partial(with_fields, call, args=[*before, *after])
+        if after:
+            yield "order", 1, partial(with_fields, call, args=[*before, after[0], layer, *after[1:]])
+        for added in (filled(f"{scope.library}.nn.{own}()") for own in ("ReLU", "Tanh", "Sigmoid")):
+            yield "layer", 2, partial(with_fields, call, args=[*before, layer, added, *after])
 
 
 def _other_brackets(node: ast.expr) -> Iterator[Callable[[], ast.expr]]:
@@ -211,16 +312,17 @@ def _is_value(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> bool:
     """Whether it is something that is computed, as opposed to a library, a target or a piece of syntax."""
     if isinstance(node, ast.Name):
         return isinstance(node.ctx, ast.Load) and node.id in scope.variables
-    is_syntax = isinstance(node, ast.Constant | ast.Slice | ast.Starred | ast.Lambda) or isinstance(
-        parent, ast.Expr
-    )
-    return not is_syntax and not isinstance(getattr(node, "ctx", None), ast.Store)
+    if isinstance(parent, ast.Expr) or _is_stored(node):
+        return False
+    is_of_library = isinstance(parent, ast.Attribute) and ast.unparse(node).partition(".")[0] in scope.outer
+    is_syntax = isinstance(node, ast.Constant | ast.Slice | ast.Starred | ast.Lambda)
+    return not is_syntax and not (is_of_library and isinstance(node, ast.Attribute))
 
 
-def _wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Iterator[tuple[str, int, str]]:
+def _wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Iterator[tuple[str, float, str]]:
     """Templates around the node. A statement's whole value is the likeliest to lack something."""
     late = 0 if isinstance(parent, ast.stmt | ast.Lambda) else 2
-    library = scope.library("np", "torch")
+    library = scope.library
     if key == "iter":
         yield from (
             ("loop", 2, text)
@@ -235,19 +337,31 @@ def _wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Itera
     if isinstance(node, ast.Tuple | ast.List):
         return
     yield from (("off_by_one", 3 + late // 2, text) for text in ("_ + 1", "_ - 1"))
-    yield "sign", 3 + late // 2, "-_"
+    yield "sign", 1.6 + late, "-_"
+    for own in (own for own in scope.unused if own not in scope.layers):
+        yield from (("missing", 1 + late // 2, f"_ {operator} {own}") for operator in "+-*/")
+    for layer in scope.layers:
+        yield "layer", (0 if layer in scope.unused else 2) + late, f"{layer}(_)"
+    if "pd" in scope.outer:
+        steps = ("reset_index(drop=True)", "dropna()", "drop_duplicates()")
+        yield from (("missing", 1 + 2 * late, f"_.{step}") for step in steps)
     if isinstance(node, ast.Name | ast.Subscript | ast.Attribute):
         yield "copy", 3 + late, "_.copy()"
         yield from (("index", 4 if not library else 6, text) for text in ("_[0]", "_[1]", "[_]", "len(_)"))
     yield from (("type", 4 + late if not library else 7, text) for text in ("list(_)", "tuple(_)"))
     if not library:
         return
-    yield "transpose", 3, "_.T"
+    is_factor = isinstance(getattr(parent, "op", None), ast.MatMult) or _called(parent) in ("dot", "matmul")
+    yield "transpose", 1 if is_factor else 3 + late / 2, "_.T"
+    if isinstance(node, ast.ListComp | ast.BinOp) and not scope.uses_torch:
+        yield "type", 3 + late, f"{library}.asarray(_)"
+    if isinstance(node, ast.Name):
+        yield "condition", 4, "~_"
     arrays = scope.parameters[:3]
     yield from (
-        ("factor", 4 + late, text) for text in ("2 * _", "_ / 2", *(f"_ / len({own})" for own in arrays))
+        ("factor", 2.5 + late, text) for text in ("2 * _", "_ / 2", *(f"_ / len({own})" for own in arrays))
     )
-    yield from (("reduction", 4 + late, text) for text in ("_.sum()", "_.mean()"))
+    yield from (("reduction", 3 + late, text) for text in ("_.sum()", "_.mean()"))
     shapes = (
         "_[:, None]",
         "_.ravel()",
@@ -261,8 +375,12 @@ def _wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Itera
         ("missing", 5 + late, f"_ {operator} {own}") for own in scope.variables[:8] for operator in "+-*/"
     )
     if isinstance(node, ast.Name | ast.Attribute):
-        yield from (("missing", 7, f"_ ** {own}") for own in scope.variables[-4:])
-    if scope.library("torch"):
-        yield from (
-            ("missing", 5 + late, f"_.{name}()") for name in ("item", "detach", "sigmoid", "relu", "tanh")
-        )
+        yield from (("missing", 7, f"_ ** {own}") for own in (*scope.variables[-4:], *scope.entries))
+    if scope.uses_torch:
+        yield from (("layer", 2.5 + late, f"_.{name}()") for name in ("sigmoid", "relu", "tanh"))
+        yield from (("type", 4 + late, f"_.{name}()") for name in ("item", "detach", "float"))
+        yield from (("shape", 4, text) for text in ("_.unsqueeze(1)", "_.squeeze(-1)", "_.flatten(1)"))
+        is_reshaped = getattr(parent, "attr", "") in ("view", "reshape", "flatten", "contiguous")
+        yield from (("transpose", 1 if is_reshaped else 4, text) for text in ("_.transpose(1, 2)", "_.mT"))
+        if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Attribute):
+            yield "parameter", 2, f"{library}.nn.Parameter(_)"

@@ -7,31 +7,43 @@ from itertools import permutations
 from typing import Any
 
 from autograder.edits.changes import with_fields
-from autograder.edits.edit import Edit, Slot, filled
+from autograder.edits.edit import Edit, Slot, filled, outline
 from autograder.edits.scopes import Scope
 
 Block = list[ast.stmt]
 _WHOLE = slice(None)
+PARENTS_CONSTRUCTOR = "super(type(self), self).__init__()"
+"""A bare `super()` works only in a method that was compiled with it."""
 
 
 def statement_edits(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
-    calls = list(_usual_calls(function))
+    calls = list(dict.fromkeys(_usual_calls(function)))
     for block, outer in _blocks(function.body, []):
         for at, statement in enumerate(block):
             if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
                 continue
             yield _edit("statement_extra", 1, statement, (block, _without(block, at)))
-            for slip, rank, new in _other_forms(statement, scope):
-                yield _edit(slip, rank, statement, (block, [*block[:at], *new, *block[at + 1 :]]))
+            for form, (slip, rank, new) in enumerate(_other_forms(statement, scope)):
+                if len(new) == 1 and isinstance(new[0], ast.stmt):
+                    pattern = (
+                        outline(statement),
+                        outline(getattr(statement, "value", None) or statement),
+                        form,
+                    )
+                    yield Edit(slip, rank, statement, partial(list, [(block, at, new[0])]), pattern)
+                else:
+                    yield _edit(slip, rank, statement, (block, [*block[:at], *new, *block[at + 1 :]]))
             yield from _moves(block, at, outer)
             for call in calls:
-                yield _edit("statement_missing", 2, statement, (block, [*block[:at], call, *block[at:]]))
+                rank = 0 if _is_usual_place(call, statement, block[at - 1] if at else None) else 2
+                yield _edit("statement_missing", rank, statement, (block, [*block[:at], call, *block[at:]]))
         for call in calls:
-            yield _edit("statement_missing", 3, block[-1], (block, [*block, call]))
+            rank = 0 if _is_usual_place(call, None, block[-1]) else 3
+            yield _edit("statement_missing", rank, block[-1], (block, [*block, call]))
     yield from _missing_returns(function, scope)
 
 
-def _edit(slip: str, rank: int, place: ast.stmt, *blocks: tuple[Block, list[Any]]) -> Edit:
+def _edit(slip: str, rank: float, place: ast.stmt, *blocks: tuple[Block, list[Any]]) -> Edit:
     return Edit(slip, rank, place, partial(_slots, blocks))
 
 
@@ -74,7 +86,7 @@ def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, 
         case ast.Assign([ast.Name() | ast.Attribute() | ast.Subscript() as target], value):
             yield (
                 "in_place",
-                2,
+                1 if ast.unparse(target) in map(ast.unparse, ast.walk(value)) else 3,
                 [
                     ast.Assign(
                         [ast.Subscript(stored(target, ast.Load()), ast.Constant(...), ast.Store())], value
@@ -94,6 +106,8 @@ def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, 
         case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as target, [ast.Eq()], [value])):
             yield "assignment", 0, [ast.Assign([stored(target, ast.Store())], value)]
         case ast.Expr(value):
+            if isinstance(value, ast.Attribute):
+                yield "call", 0, [ast.Expr(ast.Call(value, [], []))]
             yield "return", 2, [ast.Return(value)]
             used = [
                 node.id
@@ -117,7 +131,7 @@ def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, 
         case ast.Break() | ast.Continue():
             yield "loop", 1, ["continue" if isinstance(statement, ast.Break) else "break"]
         case ast.If(test, body, orelse):
-            yield "condition", 3, [*body]
+            yield "condition", 1, [*body]
             # The best value so far, which is compared with and never updated.
             sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
             for best, new in permutations(sides, 2):
@@ -137,12 +151,16 @@ def _moves(block: Block, at: int, outer: list[tuple[Block, int]]) -> Iterator[Ed
     for to in range(max(at - 4, 0), min(at + 5, len(block))):
         if to not in (at, at - 1):
             yield _edit(
-                "statement_order", 1 + (to != at + 1), statement, (block, [*rest[:to], statement, *rest[to:]])
+                "statement_order",
+                1 + min(abs(to - at - 1), 2),
+                statement,
+                (block, [*rest[:to], statement, *rest[to:]]),
             )
-    # Out of the blocks around it: the last statement to after them, and the first to before them.
+    # Out of the blocks around it: the last statement to after them, and the first few to before them.
     for around, position in outer[:3]:
-        for is_at_that_end, to in ((at == len(block) - 1, position + 1), (at == 0, position)):
-            if is_at_that_end:
+        is_under_condition = len(block) == 1 and isinstance(outer[0][0][outer[0][1]], ast.If)
+        for is_at_that_end, to in ((at == len(block) - 1, position + 1), (at < 3, position)):
+            if is_at_that_end and not is_under_condition:
                 moved = [*around[:to], statement, *around[to:]]
                 yield _edit("indentation", 1, statement, (block, rest), (around, moved))
     # Into the block above it, or the one below.
@@ -168,14 +186,29 @@ def _usual_calls(function: ast.FunctionDef) -> Iterator[str]:
                 yield f"{name}.step()"
             elif "optim" in maker or maker in ("SGD", "Adam", "AdamW"):
                 yield from (f"{name}.zero_grad()", f"{name}.step()")
-            elif name == "loss":
-                yield "loss.backward()"
+            elif "loss" in name.lower() and not maker.endswith("Loss"):
+                yield f"{name}.backward()"
         elif (
             isinstance(node, ast.Attribute) and node.attr == "parameters" and isinstance(node.value, ast.Name)
         ):
             yield from (f"{node.value.id}.{method}()" for method in ("train", "eval", "zero_grad"))
     if function.name == "__init__":
-        yield "super().__init__()"
+        yield PARENTS_CONSTRUCTOR
+
+
+def _is_usual_place(call: str, below: ast.stmt | None, above: ast.stmt | None) -> bool:
+    """Gradients are cleared, then computed, then used. Other places work too, but no tutor would point there."""
+    above_calls, below_calls = (
+        getattr(getattr(getattr(own, "value", None), "func", None), "attr", "") for own in (above, below)
+    )
+    return {
+        "zero_grad()": below_calls == "backward",
+        "backward()": below_calls == "step",
+        "step()": above_calls == "backward",
+        "train()": above is None,
+        "__init__()": above is None,
+        "eval()": isinstance(below, ast.With),
+    }.get(call.rpartition(".")[2], False)
 
 
 def _usual_results(scope: Scope) -> list[str]:

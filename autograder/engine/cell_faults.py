@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from pydantic import Field, ValidationError
 
+from autograder.engine.attempts import Repair
 from autograder.engine.cell_runs import CellRequest, CellRunner
-from autograder.engine.locating import Listing, located
-from autograder.i18n import has_message
+from autograder.engine.locating import can_be_shown, located
 from autograder.results import Data, ExerciseResult
 from autograder.runner.statements import split
 from autograder.submissions.aligning import AlignedCell
@@ -23,7 +23,7 @@ _SECONDS = 3.0
 """A backstop for tests whose time goes into a library's compiled code."""
 
 
-class _Repair(Listing):
+class _Repair(Repair):
     edit: int
 
 
@@ -65,10 +65,7 @@ def with_faults(
             passing = {own.edit for own in _repairs(suspect, runner, effort, [own.edit for own in found])}
             found = [own for own in found if own.edit in passing]
         repairs |= dict.fromkeys(suspect.failing, found[0]) if found else {}
-    return [
-        located(result, own.places, own.repair) if (own := repairs.get(result.id)) else result
-        for result in results
-    ]
+    return [located(result, own) if (own := repairs.get(result.id)) else result for result in results]
 
 
 def _repairs(suspect: Suspect, runner: CellRunner, effort: float, edits: list[int] | None) -> list[_Repair]:
@@ -88,10 +85,4 @@ def _repairs(suspect: Suspect, runner: CellRunner, effort: float, edits: list[in
     except ValidationError:
         return []
     numbers = {cell.number for cell in suspect.work}
-    return [
-        own
-        for own in found
-        if len(own.places) == 1
-        and own.places[0].cell in numbers
-        and has_message(f"fault-{own.places[0].slip}")
-    ]
+    return [own for own in found if can_be_shown(own) and all(place.cell in numbers for place in own.places)]

@@ -1,6 +1,6 @@
 """An assignment's frozen checks: all that grading needs, as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -88,6 +88,8 @@ class Checks(Data):
     """Equal for checks that give the same results. Empty in a release."""
     digests: dict[str, str] = Field(default={}, exclude=True)
     """The same for each exercise, leaving aside the other answers that a student's uses."""
+    solutions: dict[str, list[str]] = Field(default={}, exclude=True)
+    """By exercise, right answers whose intermediate values a wrong one is compared with. They are never stored."""
 
     @property
     def given_code(self) -> list[str]:
@@ -100,6 +102,9 @@ class Checks(Data):
         return [
             (check, spec) for check, spec in specs if isinstance(spec, CellSpec) and spec.notebook == notebook
         ]
+
+    def with_only(self, names: Collection[str]) -> "Checks":
+        return self.model_copy(update={"exercises": [own for own in self.exercises if own.id in names]})
 
     def without_cells(self) -> "Checks":
         """With only those exercises that are answered by name."""

@@ -15,14 +15,18 @@ from autograder.engine.assessing import assess, exercise_result
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.locating import is_worth_locating, with_faults
 from autograder.engine.replies import Doubt, Fidelity, NotLoadedError, Runner
+from autograder.engine.substituting import OpenSolution
 from autograder.results import Detail, ExerciseResult, Judgement, Message, Traceback, say
 from autograder.submissions.gathering import MAX_DATA_MB
 
-OpenRunner = Callable[[Fidelity], AbstractContextManager[Runner]]
+OpenRunner = Callable[[Checks, Fidelity], AbstractContextManager[Runner]]
 
 
 def assess_beyond_doubt(
-    checks: Checks, open_runner: OpenRunner, only: Collection[str] | None = None
+    checks: Checks,
+    open_runner: OpenRunner,
+    only: Collection[str] | None = None,
+    open_solution: OpenSolution | None = None,
 ) -> tuple[list[ExerciseResult], list[Message]]:
     """The result of each exercise, or of those in `only`, and the notes on the file as a whole."""
     asked = [check for check in checks.exercises if only is None or check.id in only]
@@ -32,27 +36,31 @@ def assess_beyond_doubt(
     if drawing:
         drawn, same_notes = _assess(checks, open_runner, drawing, "displaying")
         found, notes = found | drawn, notes or same_notes
-    fidelities: dict[str, Fidelity] = {}
+    fidelities: dict[str, Fidelity] = {
+        own.id: "displaying" if own.spec.display_libraries else "fast" for own in asked
+    }
     if again := [check for check in asked if any(doubt.is_shortcut for doubt in found[check.id][1])]:
         for name, (result, doubts) in _assess(checks, open_runner, again, "faithful")[0].items():
             # The time that real plots take costs a right answer nothing, and so must not cost this one more.
             fast = found[name][0]
             found[name] = fast if result.status == "limit" and result.score <= fast.score else result, doubts
-            fidelities[name] = "fast" if found[name][0] is fast else "faithful"
+            fidelities[name] = fidelities[name] if found[name][0] is fast else "faithful"
     results = [
         _for_review(*entry, checks.limits) if entry[1] else entry[0]
         for entry in (found[check.id] for check in asked)
     ]
-    for fidelity in ("fast", "faithful"):
+    for fidelity in ("fast", "displaying", "faithful"):
         wrong = {
             at: result
             for at, (check, result) in enumerate(zip(asked, results, strict=True))
-            if fidelities.get(check.id, "fast") == fidelity and is_worth_locating(checks, check, result)
+            if fidelities[check.id] == fidelity and is_worth_locating(checks, check, result)
         }
         if wrong:
-            with open_runner(fidelity) as runner:
-                for at, located in zip(wrong, with_faults(checks, runner, list(wrong.values())), strict=True):
-                    results[at] = located
+            needed = {name for result in wrong.values() for name in (result.id, *result.uses)}
+            with open_runner(checks.with_only(needed), fidelity) as runner:
+                located = with_faults(checks, runner, list(wrong.values()), open_solution)
+            for at, result in zip(wrong, located, strict=True):
+                results[at] = result
     if any(result.status != "missing" for result in results):
         notes = [note for note in notes if note.key != "file-no-answers"]
     return results, notes
@@ -62,7 +70,7 @@ def _assess(
     checks: Checks, open_runner: OpenRunner, asked: list[ExerciseCheck], fidelity: Fidelity
 ) -> tuple[dict[str, tuple[ExerciseResult, list[Doubt]]], list[Message]]:
     """Each result, with the doubts about the points that it takes."""
-    with open_runner(fidelity) as runner:
+    with open_runner(checks, fidelity) as runner:
         try:
             results, notes = assess(checks, runner, [check.id for check in asked])
         except NotLoadedError as error:

@@ -23,7 +23,7 @@ from autograder.sandbox.base import Deadline
 from autograder.sandbox.scratch import has_room
 from autograder.submissions.choosing import NothingToGradeError, choose_programs
 from autograder.submissions.model import Submission
-from autograder.submissions.reading import Program
+from autograder.submissions.reading import Cell, Program
 
 log = logging.getLogger(__name__)
 
@@ -86,8 +86,12 @@ def _assess_program(
     checks: Checks, launcher: Launcher, deadline: Deadline, program: Program, only: Collection[str]
 ) -> Findings:
     had_room = has_room(checks.limits.disk_mb)
-    sessions = partial(Session, checks, program, launcher, deadline=deadline)
-    exercises, notes = assess_beyond_doubt(checks, sessions, only)
+    exercises, notes = assess_beyond_doubt(
+        checks,
+        lambda loaded, fidelity: Session(loaded, program, launcher, fidelity, deadline),
+        only,
+        lambda source: Session(checks, Program("solution.py", [Cell(None, source)]), launcher),
+    )
     if had_room and has_room(checks.limits.disk_mb):
         return exercises, notes
     # The student's code may have caught the error of a failed write, so any loss could be our fault.

@@ -17,7 +17,9 @@ FORMAT = 2
 
 
 def dump_checks(checks: Checks) -> bytes:
-    content = {key: value for key, value in as_plain_data(checks).items() if key not in ("folder", "digests")}
+    content = {
+        key: value for key, value in as_plain_data(checks).items() if not Checks.model_fields[key].exclude
+    }
     if not checks.notebooks:
         del content["notebooks"]
     return wire.dumps({"made_with": __version__, **content}) + b"\n"

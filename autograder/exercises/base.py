@@ -85,6 +85,10 @@ class Exercise(Part, ABC):
     def samples(self) -> list[Sample]:
         """The reference first, then the alternative solutions and the known mistakes."""
 
+    def comparable_solutions(self) -> list[str]:
+        """Right answers as a student's source, if their intermediate values say something about a wrong one."""
+        return []
+
     def markdown_stub(self, language: Language) -> str | None:
         """If the notebook takes this answer as free text, what its Markdown cell holds at first."""
         return None

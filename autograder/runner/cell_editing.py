@@ -9,7 +9,8 @@ from typing import Any
 
 from autograder.runner import surroundings
 from autograder.runner.cells import RunningCell, as_python, shown_figures
-from autograder.runner.editable import Editable, editable
+from autograder.runner.editable import Editable, Leads, Path
+from autograder.runner.sources import function_sources
 
 _STEPS_IN_A_TRY = 20_000
 _STEPS_FOR_EACH_TRY = 1000
@@ -29,24 +30,23 @@ def observe(
     edits: list[int] | None,
 ) -> None:
     """Reports the edits under which no test raises: out of `edits`, or else the likeliest few of all."""
-    code = editable(None, cell.namespace, [], answers, given)
+    code = Editable(function_sources(None, cell.namespace, [], answers), Leads(given))
     compiled = [compile(ast.parse(as_python(test)), "<test>", "exec") for test in tests]
     found = cell.report["edits"] = []
     steps = [0]
     if edits is None:
-        if _passes(code, [], compiled, cell.namespace, steps):
+        if _passes(code, (), compiled, cell.namespace, steps):
             return
-        ranks = [int(entry.split()[1]) for entry in code.describe([])["following"]]
-        edits = sorted(range(len(ranks)), key=ranks.__getitem__)
+        edits = [edit for edit in range(tries) if code.has((edit,))]
     for edit in edits[:tries]:
-        if _passes(code, [edit], compiled, cell.namespace, steps):
-            found.append({"edit": edit, **code.describe([edit]), "following": []})
+        if _passes(code, (edit,), compiled, cell.namespace, steps):
+            found.append({"edit": edit, **code.describe((edit,))})
         if len(found) == _MOST_FOUND or steps[0] > tries * _STEPS_FOR_EACH_TRY:
             return
 
 
 def _passes(
-    code: Editable, path: list[int], tests: list[CodeType], namespace: dict[str, Any], steps: list[int]
+    code: Editable, path: Path, tests: list[CodeType], namespace: dict[str, Any], steps: list[int]
 ) -> bool:
     """The work is counted in the student's lines and in all calls, so it ends at the same point on every machine."""
     before, most, tracer = dict(namespace), steps[0] + _STEPS_IN_A_TRY, sys.gettrace()

@@ -1,198 +1,119 @@
-"""The student's own functions behind an answer, with their source, so that an edit can take a function's place."""
+"""An answer's code with its possible edits, each of which can be applied for a while."""
 
 import ast
 import difflib
-import linecache
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
-from autograder.edits.edit import Edit, filled
+from autograder.edits.edit import Edit, repeated
 from autograder.edits.expressions import expression_edits
-from autograder.edits.scopes import NUMPY, Function, Scope
-from autograder.edits.statements import statement_edits
-from autograder.runner import failures
-from autograder.runner.answers import names_in
-from autograder.runner.statements import split
+from autograder.edits.scopes import NUMPY, TORCH, Scope
+from autograder.edits.statements import PARENTS_CONSTRUCTOR, statement_edits
+from autograder.runner.sources import Source
 
-_MOST_FUNCTIONS = 12
-_MOST_NODES = 1500
-_LINES_AROUND = 6
+Path = tuple[int, ...]
+"""The numbers of one or more edits, each in the list of those that can follow the ones before it."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Source:
-    function: FunctionType
-    node: Function
-    file: str
-    is_other_answer: bool
+@dataclass(frozen=True)
+class Leads:
+    """What the judge knows that bears on which edits to try, and in which order. It holds nothing secret."""
 
-    def compiled(self) -> CodeType:
-        """Inside a function that binds what the original takes from around it, such as `super()`'s class."""
-        wrapper = filled(f"def _wrapper({', '.join(self.function.__code__.co_freevars)}): pass")
-        ast.fix_missing_locations(wrapper)
-        wrapper.body = [
-            ast.copy_location(ast.Expr(self.node), self.node)
-            if isinstance(self.node, ast.Lambda)
-            else self.node
-        ]
-        (outer,) = _codes_in(compile(ast.Module([wrapper], []), self.file, "exec", dont_inherit=True))
-        return _codes_in(outer)[-1]
-
-
-def _codes_in(code: CodeType) -> list[CodeType]:
-    return [part for part in code.co_consts if isinstance(part, CodeType)]
+    given: Sequence[str] = ()
+    """The sheet's own lines."""
+    numeric: bool = False
+    words: Sequence[str] = ()
+    likely: Sequence[str] = ()
+    """The slips that suit the cause which was named."""
+    raised: Sequence[int] = ()
+    """The lines of the traceback."""
 
 
 class Editable:
-    def __init__(self, sources: list[_Source], given: Sequence[str], numeric: bool) -> None:
-        self._sources, self._given, self._numeric = sources, set(given), numeric
+    def __init__(self, sources: list[Source], leads: Leads) -> None:
+        self._sources, self._leads, self._given = sources, leads, set(leads.given) - {""}
         self.files = {source.file for source in sources}
-        self._lists: dict[tuple[int, ...], list[tuple[_Source, Edit]]] = {}
+        self._lists: dict[Path, list[tuple[Source, Edit]]] = {}
+        self._compiled: tuple[Path, list[tuple[Source, CodeType]]] = ((), [])
+        """For the last path, which may be run on many cases."""
 
-    def apply(self, path: Sequence[int], undo: ExitStack) -> None:
-        """Until `undo` is closed, the functions run with these edits."""
-        for source in {source for source, _ in self._edit_trees(path, undo)}:
-            undo.callback(setattr, source.function, "__code__", source.function.__code__)
-            source.function.__code__ = source.compiled()
-
-    def describe(self, path: Sequence[int]) -> dict[str, Any]:
-        before = self._unparsed()
+    def has(self, path: Path) -> bool:
         with ExitStack() as undo:
-            places = [_place(*made) for made in self._edit_trees(path, undo)]
-            changed = (
-                [line for line in difflib.ndiff(before, self._unparsed()) if line[0] in "+-"] if path else []
-            )
-            following = [] if len(path) > 2 else self._following(tuple(path))
-        return {
-            "places": places,
-            "repair": "\n".join(f"{line[0]} {line[2:].strip()}" for line in changed).replace(NUMPY, "np")[
-                :1000
-            ],
-            "following": [
-                f"{edit.slip} {edit.rank + 3 * source.is_other_answer} {edit.place.lineno}"
-                for source, edit in following
-            ],
-        }
+            self._edit_trees(path[:-1], undo)
+            return not path or path[-1] < len(self._following(path[:-1]))
 
-    def _unparsed(self) -> list[str]:
-        return [line for source in self._sources for line in ast.unparse(source.node).split("\n")]
+    def apply(self, path: Path, undo: ExitStack) -> None:
+        """Until `undo` is closed, the trees have these edits, and the functions run with them."""
+        edited = dict.fromkeys(source for source, _ in self._edit_trees(path, undo))
+        if self._compiled[0] != path:
+            self._compiled = path, [(source, source.compiled()) for source in edited if source.function]
+        for source, code in self._compiled[1]:
+            source.run_as(code, undo)
 
-    def _edit_trees(self, path: Sequence[int], undo: ExitStack) -> list[tuple[_Source, Edit]]:
+    def describe(self, path: Path) -> dict[str, Any]:
+        with ExitStack() as undo:
+            made = self._edit_trees(path, undo)
+            edited = list(dict.fromkeys(source for source, _ in made))
+            after = _unparsed(edited)
+            places = [
+                source.excerpt(place) | {"slip": edit.slip}
+                for source, edit in made
+                for place in (edit.place, *edit.further_places)
+            ]
+        lines = list(difflib.unified_diff(_unparsed(edited), after, n=0))[2:]
+        repair = "\n".join(f"{line[0]} {line[1:].strip()}" for line in lines if line[0] in "+-")
+        for written, usual in ((NUMPY, "np"), (TORCH, "torch"), (PARENTS_CONSTRUCTOR, "super().__init__()")):
+            repair = repair.replace(written, usual)
+        return {"places": places, "repair": repair[:1000]}
+
+    def _edit_trees(self, path: Path, undo: ExitStack) -> list[tuple[Source, Edit]]:
         made = []
         for depth, number in enumerate(path):
-            source, edit = self._following(tuple(path[:depth]))[number]
+            source, edit = self._following(path[:depth])[number]
             undo.callback(edit.apply())
             made.append((source, edit))
         return made
 
-    def _following(self, path: tuple[int, ...]) -> list[tuple[_Source, Edit]]:
-        """While the edits of this path are applied."""
+    def _following(self, path: Path) -> list[tuple[Source, Edit]]:
+        """The likeliest first. The edits of this path must be applied."""
         if path not in self._lists:
-            self._lists[path] = [
-                (source, edit)
-                for source in self._sources
-                for edit in _edits_of(source, self._numeric)
-                if edit.slip in ("statement_missing", "return")
-                or _line(source.file, edit.place.lineno).strip() not in self._given
-            ]
+            found = [(source, edit) for source in self._sources for edit in self._edits_of(source)]
+            self._lists[path] = sorted(found, key=self._rank)
         return self._lists[path]
 
+    def _rank(self, entry: tuple[Source, Edit]) -> tuple[float, int]:
+        """Of two lines the later comes first, since an edit further up may only make up for its fault.
 
-def _edits_of(source: _Source, numeric: bool) -> Iterator[Edit]:
-    outer = {name for name in source.function.__globals__ if not name.startswith("_")}
-    scope = Scope.of(source.node, outer | {NUMPY} if numeric and not outer & {"np", "torch"} else outer)
-    yield from expression_edits(source.node, scope)
-    if isinstance(source.node, ast.FunctionDef):
-        yield from statement_edits(source.node, scope)
+        What is left out is missed from the first place on at which it would do.
+        """
+        (source, edit), leads = entry, self._leads
+        line = edit.place.lineno
+        is_likely = edit.slip in leads.likely
+        rank = edit.rank + 3 * source.is_other_answer - 2.5 * is_likely - 0.5 * (line in leads.raised)
+        return rank, line if edit.slip in ("layer", "statement_missing") else -line
 
-
-def _line(file: str, number: int) -> str:
-    return linecache.getline(file, number).rstrip()
-
-
-def _place(source: _Source, edit: Edit) -> dict[str, Any]:
-    node, line = edit.place, edit.place.lineno
-    first, last = (
-        max(source.node.lineno, line - _LINES_AROUND),
-        min(source.node.end_lineno or line, line + _LINES_AROUND),
-    )
-    text = _line(source.file, line).encode()
-    is_part = isinstance(node, ast.expr) and node.end_lineno == line
-    start, end = (len(text[:at].decode(errors="ignore")) for at in (node.col_offset, node.end_col_offset))
-    return {
-        **failures.whereabouts(source.file),
-        "line": line,
-        "slip": edit.slip,
-        "columns": (start, end) if is_part else None,
-        "first_line": first,
-        "lines": [_line(source.file, number)[:300] for number in range(first, last + 1)],
-    }
-
-
-_last: tuple[Any, Editable] | None = None
+    def _edits_of(self, source: Source) -> Iterator[Edit]:
+        node, leads = source.node, self._leads
+        fellows = [own.node for own in self._sources if own is not source]
+        scope = Scope.of(node, source.namespace, fellows, leads.words, leads.numeric)
+        edits = list(expression_edits(node, scope))
+        if isinstance(node, ast.FunctionDef):
+            edits += statement_edits(node, scope)
+        lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        given = {line for line in lines if source.line(line).strip() in self._given}
+        edits = [
+            edit
+            for edit in edits
+            if edit.place.lineno not in source.foreign_lines
+            and (source.function or edit.slip not in ("return", "empty"))
+            and (edit.place.lineno not in given or edit.slip in ("statement_missing", "return"))
+        ]
+        yield from edits
+        yield from repeated(edits)
 
 
-def editable(
-    answer: Any,
-    namespace: dict[str, Any],
-    right: list[str],
-    others: list[str],
-    given: list[str],
-    numeric: bool = False,
-) -> Editable:
-    """`right` names answers that are not to be edited, `others` further ones that are, and `given` the stub's lines."""
-    global _last
-    own = _functions([answer], namespace, right)
-    further = [
-        f for f in _functions([namespace.get(name) for name in others], namespace, right) if f not in own
-    ]
-    key = ([function.__code__ for function in own + further], own, given)
-    if _last is None or _last[0] != key:
-        found = ((function, _node_of(function.__code__)) for function in (own + further)[:_MOST_FUNCTIONS])
-        sources = [_Source(f, node, f.__code__.co_filename, f in further) for f, node in found if node]
-        _last = key, Editable(sources, given, numeric)
-    return _last[1]
-
-
-def _functions(pending: list[Any], namespace: dict[str, Any], right: list[str]) -> list[FunctionType]:
-    """Those of the student's that these objects can reach by name, in the order in which they are met."""
-    found: list[FunctionType] = []
-    met = {id(namespace.get(name)) for name in right}
-    for item in pending:
-        if id(item) in met or len(pending) > 500:
-            continue
-        met.add(id(item))
-        if isinstance(item, type):
-            bases = [
-                base for base in item.__mro__ if base.__module__ == item.__module__ and id(base) not in met
-            ]
-            pending += (
-                [*bases, *vars(item).values()]
-                if item.__module__ in (namespace.get("__name__"), "__main__")
-                else []
-            )
-        elif isinstance(item, FunctionType) and (
-            item.__globals__ is namespace or item.__code__.co_filename.startswith("<helper ")
-        ):
-            found.append(item)
-            pending += [item.__globals__.get(name) for name in sorted(names_in(item.__code__))]
-        if (
-            isinstance(item, FunctionType | property | staticmethod | classmethod)
-            or type(item).__name__ == "vectorize"
-        ):
-            pending += [getattr(item, name, None) for name in ("__wrapped__", "fget", "pyfunc")]
-    return found
-
-
-def _node_of(code: CodeType) -> Function | None:
-    for statement in split("".join(linecache.getlines(code.co_filename))):
-        if statement.node and statement.line <= code.co_firstlineno <= (statement.node.end_lineno or 0):
-            for node in ast.walk(statement.node):
-                if isinstance(node, Function) and getattr(node, "name", "<lambda>") == code.co_name:
-                    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-                    if first == code.co_firstlineno and sum(1 for _ in ast.walk(node)) <= _MOST_NODES:
-                        return node
-    return None
+def _unparsed(sources: list[Source]) -> list[str]:
+    return [line for source in sources for line in ast.unparse(source.node).split("\n")]

@@ -1,84 +1,61 @@
-"""A probe around another probe, which runs it with small edits in the student's functions.
+"""A probe around another probe, which runs it with small edits in the student's code.
 
-An edit is named by its number in a list that is the same whenever the code is. The work is counted in the lines
-of the student's that run, so an edit that makes a loop endless ends at the same point on every machine.
+An edit is named by its number in a list that is the same whenever the code is.
 """
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from types import FrameType
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
-from autograder.runner import surroundings
-from autograder.runner.editable import Editable, editable
-from autograder.runner.probing import Call, run_probe
-from autograder.values import wire
+from autograder.runner.attempts import Attempts
+from autograder.runner.editable import Editable, Leads, Path
+from autograder.runner.probing import Call
+from autograder.runner.recipes import Recipe
+from autograder.runner.sources import function_sources
+from autograder.runner.states import Candidates
 
-_MOST_BYTES = wire.MAX_BYTES // 4
+
+class _Subject:
+    def __init__(
+        self, call: Call, name: str, earlier: list[str], right: list[str], others: list[str], leads: Any
+    ) -> None:
+        self._answer: Callable[[], Any] = lambda: call.answer
+        if isinstance(call.answer, Candidates):
+            recipe = Recipe(name, *call.answer.making(earlier))
+            sources, self._answer = recipe.sources, recipe.value
+        else:
+            sources = function_sources(call.answer, call.namespace, right, others)
+        self.code = Editable(sources, Leads(**leads))
+        self.attempts = Attempts(self.code.files)
+
+    def change(self, path: Path, undo: ExitStack) -> Callable[[], Any]:
+        self.code.apply(path, undo)
+        return self._answer
 
 
-class _OutOfLines(BaseException):
-    pass
+_subjects: dict[str, tuple[str, _Subject]] = {}
 
 
 def observe(
     call: Call,
-    probe: str,
-    options: dict[str, Any],
-    scope: dict[str, Any],
-    paths: list[list[int]],
-    most_lines: int,
-    listing: bool = False,
+    name: str,
+    search: str,
+    subject: dict[str, Any],
+    paths: list[Path],
+    probe: str = "",
+    options: dict[str, Any] | None = None,
+    most_lines: int = 0,
 ) -> dict[str, Any]:
-    """Each path is a few edits, one after the other. `scope` goes to `editable`.
+    """Tries the paths for as long as they exist or, without a `probe`, describes the one.
 
-    With `listing`, nothing is run: the reply describes the path's own edits, and those that could follow it.
+    Requests with the same `search` are about the same code, which is then read only once.
     """
-    code = editable(call.answer, call.namespace, **scope)
-    if listing:
-        return code.describe(paths[0])
-    distinct: dict[bytes, int] = {}
-    seen: list[Any] = []
-    outcomes: list[tuple[int, int]] = []
-    for path in paths:
-        if sum(map(len, distinct)) > _MOST_BYTES:
-            break
-        observation, lines = _run(code, path, most_lines, call, probe, options)
-        number = -1
-        if observation is not None:
-            number = distinct.setdefault(wire.dumps(observation), len(distinct))
-            seen += [observation] * (number == len(seen))
-        outcomes.append((number, lines))
-    return {"seen": seen, "outcomes": outcomes}
-
-
-def _run(
-    code: Editable, path: Sequence[int], most_lines: int, call: Call, probe: str, options: dict[str, Any]
-) -> tuple[dict[str, Any] | None, int]:
-    """The observation, or None if it raised, and the number of lines that ran."""
-    count = [0]
-    try:
-        with ExitStack() as undo:
-            code.apply(path, undo)
-            surroundings.reset()
-            with _counting_lines(code.files, count, most_lines):
-                return run_probe(probe, call.answer, call.originals, options, call.namespace), count[0]
-    except (Exception, SystemExit, _OutOfLines):
-        return None, count[0]
-
-
-@contextmanager
-def _counting_lines(files: set[str], count: list[int], most: int) -> Iterator[None]:
-    def on_line(frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
-        count[0] += 1
-        if count[0] > most:
-            raise _OutOfLines
-        return on_line
-
-    before = sys.gettrace()
-    sys.settrace(lambda frame, event, argument: on_line if frame.f_code.co_filename in files else None)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
+    if name not in _subjects or _subjects[name][0] != search:
+        _subjects[name] = search, _Subject(call, name, **subject)
+    own = _subjects[name][1]
+    if not probe:
+        return own.code.describe(paths[0])
+    changes = (partial(own.change, path) for path in takewhile(own.code.has, paths))
+    return own.attempts.run(changes, call, call.originals, probe, options, most_lines)

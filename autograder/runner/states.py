@@ -5,8 +5,9 @@ the layout of the file tells which of them the student has given as the answer. 
 """
 
 import linecache
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +15,7 @@ from autograder.runner import answers, failures
 from autograder.runner.compiling import Compiled
 from autograder.runner.dependencies import Dependencies
 from autograder.runner.mutability import is_constant
+from autograder.runner.statements import Statement
 from autograder.values.encoding import Snapshot, snapshot
 from autograder.values.native import native
 from autograder.values.types import Opaque
@@ -32,6 +34,8 @@ class Candidates:
     """How many of them count as the answer. Of the others, the file's layout does not tell."""
     failure: failures.Failure | None = None
     """Of the last statement at the answer's place that should have worked on it."""
+    making: Callable[[Collection[str]], tuple[list[Statement], list[int]]] = lambda earlier: ([], [])
+    """The statements that lead to it, and the positions of those that belong to none of the earlier answers."""
 
 
 @dataclass(frozen=True)
@@ -102,12 +106,25 @@ class States:
         # What was meant as the answer comes early, and a name may be reused any number of times.
         sure[1 : 2 - MOST_STATES] = []
         values = [state.value for state in (*sure, *unclear)][:MOST_STATES]
-        return Candidates(values, len(sure), self._failure(failed))
+        return Candidates(values, len(sure), self._failure(failed), partial(self._making, failed))
 
     def source(self) -> str:
         """The statements that made it."""
         indices = sorted({state.index for state in self._states if self._is_in_place(state.index)})
         return "\n".join(self._statements[index].source for index in indices)
+
+    def _making(self, failed: Collection[int], earlier: Collection[str]) -> tuple[list[Statement], list[int]]:
+        working = [*(state.index for state in self._states), *self._dependencies.binders(self._name)]
+        last = max(filter(self._is_in_place, working), default=-1)
+        needed = self._dependencies.plain([self._name]) | set(working)
+        foreign = set() if self._is_marked else self._dependencies.plain(earlier)
+        own = {at for at in needed - foreign if self._is_in_place(at) and not self._statements[at].is_import}
+        indices = [
+            at
+            for at in sorted(needed)
+            if at <= last and self._statements[at].node and (at in own or at not in failed)
+        ]
+        return [self._statements[at] for at in indices], [n for n, at in enumerate(indices) if at in own]
 
     def _failure(self, failed: Mapping[int, failures.Failure]) -> failures.Failure | None:
         for index in sorted(filter(self._is_in_place, failed)):

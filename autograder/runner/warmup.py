@@ -30,6 +30,8 @@ def warm_up(libraries: Sequence[str], announce: Callable[[str], object] = lambda
         defer_compiler()
         for name in _STANDARD.split():
             import_module(name)
+        for probe in ("editing", "tracing"):
+            import_module(f"autograder.runner.{probe}")
         listed = {library.partition(".")[0] for library in libraries}
         kinds = import_module("autograder.kinds")  # by name, since the kinds build on the runner
         for kind, needs in kinds.KINDS.items():

@@ -45,7 +45,7 @@ def check_live(checks: Checks, name: str, namespace: dict[str, Any]) -> Exercise
         answers[name] = Answer(state="broken", failure=Failure(**failure))
 
     @contextmanager
-    def open_runner(fidelity: Fidelity) -> Iterator[InProcessRunner]:
+    def open_runner(_: Checks, fidelity: Fidelity) -> Iterator[InProcessRunner]:
         with closing(Guard(checks.limits.output_kb * 1024)) as guard, borrowed(namespace, fidelity != "fast"):
             yield InProcessRunner(answers, namespace, guard)
 

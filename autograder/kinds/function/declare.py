@@ -125,6 +125,12 @@ class FunctionExercise(CodeExercise):
             for implementation in condition.counterexamples
         ]
 
+    def comparable_solutions(self) -> list[str]:
+        """Not where requirements take the place of one right result, nor for the kinds that build on this one."""
+        if self._conditions or self.kind != FunctionExercise.kind:
+            return []
+        return list(map(self.as_submission, [self.solution, *self.alternatives]))
+
     def checking_code(self) -> list[Any]:
         return [self._steps.function] if self._steps else []
 

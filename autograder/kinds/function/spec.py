@@ -128,7 +128,7 @@ class FunctionSpec(CodeSpec):
 
     @property
     def search_budget(self) -> int:
-        return 0 if self.display_libraries else 800
+        return 800
 
     def progress(self, index: int, seen: Observation) -> float:
         from autograder.kinds.function.trials import progress, trials_of

@@ -160,14 +160,19 @@ def progress(trial: Trial) -> float:
         0.8 if own.aspect == "value" else 1
         for own in differences(trial.value, trial.case.expected, trial.case.tolerance)
     ]
-    return (
-        0.9 - 0.8 * min(sum(wrong) / max(parts, 1), 1) + 0.05 * _is_in_line(trial.value, trial.case.expected)
-    )
+    return 0.9 - 0.8 * min(sum(wrong) / max(parts, 1), 1) + 0.05 * _nearness(trial.value, trial.case.expected)
 
 
-def _is_in_line(actual: Any, expected: Any) -> bool:
-    """Whether only a factor and an offset are wrong, as when one of two slips has been mended."""
+def _nearness(actual: Any, expected: Any) -> float:
+    """1 if only a factor and an offset are wrong, as when one of two slips is mended. Else by the digits that agree."""
     given, wanted = (np.concatenate([[], *map(np.ravel, numbers_in(own))]) for own in (actual, expected))
-    if len(given) != len(wanted) or len(np.unique(wanted)) < 3 or not np.ptp(given) > 0:
-        return False
-    return bool(abs(np.corrcoef(given, wanted)[0, 1]) > 1 - 1e-9)
+    if len(given) != len(wanted) or not len(given):
+        return 0.0
+    own, right = given - given.mean(), wanted - wanted.mean()
+    if (
+        len(set(wanted[:20].tolist())) > 2
+        and (own @ right) ** 2 > (1 - 1e-9) * (own @ own) * (right @ right) > 0
+    ):
+        return 1.0
+    error = abs(given - wanted).max() / abs(wanted).max()
+    return min(int(-2 * np.log10(error + 1e-9)), 9) / 10 if error < 1 else 0.0

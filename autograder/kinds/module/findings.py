@@ -40,6 +40,8 @@ class Parameter(Data):
 class Seen(Data):
     built: Words
     """The type of what the class made, if that is no module."""
+    is_glance: bool = False
+    """There are only the shapes, and the first output of each response. It never counts for a score."""
     returned: Words = ""
     shapes: list[Shape] = []
     operations: list[tuple[Words, Shape]] = Field(default=[], max_length=100)

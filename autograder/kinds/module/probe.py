@@ -13,6 +13,7 @@ from autograder.kinds.module import plain
 from autograder.kinds.module.randomness import FixedRandomness
 from autograder.kinds.module.responses import (
     copied,
+    glance,
     gradients_of,
     is_float,
     respond,
@@ -26,7 +27,7 @@ from autograder.runner.probing import Call
 _MOST_OPERATIONS = 40
 
 
-def observe(call: Call) -> dict[str, Any]:
+def observe(call: Call, glancing: bool = False) -> dict[str, Any]:
     """The arguments are `ModuleCase.inputs()`."""
     arguments, batch, weights, affine_draws, tries_one_row = call.args
     model = call.answer(*arguments)
@@ -56,6 +57,8 @@ def observe(call: Call) -> dict[str, Any]:
         own = list(other.parameters())
         return other, [own[at] for at in places]
 
+    if weights and glancing:
+        return seen | glance(model, trainable, batch, weights) | {"is_glance": True, "operations": []}
     if weights:
         seen |= respond(build, batch, weights)
     with suppress(Exception):  # only an illustration, on inputs that the module need not cope with

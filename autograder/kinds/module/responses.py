@@ -79,6 +79,18 @@ def respond(build: Build, batch: Sequence[Any], weights: dict[str, Any]) -> dict
     }
 
 
+def glance(model: nn.Module, parameters: list[Any], batch: Sequence[Any], weights: Any) -> dict[str, Any]:
+    """Of what `respond` gives, only the first output in each layout."""
+    responses = []
+    for period, draws in _fills(parameters, **weights):
+        set_weights(model, parameters, draws[0])
+        with FixedRandomness(_KEEPING_ALL), torch.no_grad():
+            responses.append(
+                {"period": period, "training": [copied(run(in_mode(model, training=True), batch))]}
+            )
+    return {"holds_weights": bool(responses), "responses": responses}
+
+
 def _drawn(shapes: Sequence[Shape], seed: int, period: int = 0, width: int = 0) -> list[Fill]:
     return [[torch.tensor(tied(own, seed + draw, period, width)) for own in shapes] for draw in range(_DRAWS)]
 

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
+
+import numpy as np
 
 from autograder.checks.observations import Observation
 from autograder.checks.protocol import Context, Score
@@ -17,6 +20,7 @@ from autograder.checks.trials import (
 from autograder.kinds.module.explain import explain
 from autograder.kinds.module.findings import (
     MINOR,
+    TOLERANCE,
     UNKNOWN_LAYOUT,
     UNKNOWN_RANDOMNESS,
     Finding,
@@ -26,6 +30,7 @@ from autograder.kinds.module.findings import (
 )
 from autograder.kinds.module.spec import ModuleSpec, Response
 from autograder.results import say
+from autograder.values.compare import matches
 
 
 def score(spec: ModuleSpec, observations: Sequence[Observation], context: Context) -> Score:
@@ -54,6 +59,27 @@ def score(spec: ModuleSpec, observations: Sequence[Observation], context: Contex
     found = replace(found, mistake=found.mistake or common_fault([trial.value for trial in wrong]))
     same = [name for name, earlier in context.earlier.items() if earlier.mistake == found.mistake]
     return as_follow_through(found, same[0]) if same and found.mistake else found
+
+
+def progress(spec: ModuleSpec, index: int, observation: Observation) -> float:
+    case, seen = spec.cases[index], Seen.model_validate(observation.value)
+    if seen.shapes != case.shapes:
+        return 0.2 if seen.shapes else 0.1
+    if not seen.is_glance:
+        fault = Finding(case, seen, spec.activation).fault
+        return 1.0 if fault is None else 0.8 if fault in MINOR else 0.3 if fault == "parameter_count" else 0.5
+    shares = [
+        np.mean([matches(*pair, TOLERANCE) for pair in zip(_outputs(own), _outputs(right), strict=False)])
+        for own in seen.responses
+        for right in case.responses
+        if own.period == right.period and seen.holds_weights
+    ]
+    return 0.5 + 0.5 * float(max(shares)) if shares else 0.3
+
+
+def _outputs(response: Response) -> list[Any]:
+    first = next(iter(response.training), None)
+    return first if isinstance(first, list) and first else [first]
 
 
 def _behaves_like(trial: Trial, responses: list[Response] | None) -> bool:

@@ -98,7 +98,16 @@ class ModuleSpec(CodeSpec):
 
     @property
     def search_budget(self) -> int:
-        return 150
+        return 300 if self.activation else 100
+
+    @property
+    def glance(self) -> dict[str, Any]:
+        return {} if self.activation else {"glancing": True}
+
+    def progress(self, index: int, seen: Observation) -> float:
+        from autograder.kinds.module.score import progress
+
+        return progress(self, index, seen)
 
     def for_comparison(self) -> tuple[Spec, float]:
         return self, 1e-3

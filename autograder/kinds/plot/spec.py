@@ -18,6 +18,14 @@ class PlotSpec(FunctionSpec):
     def display_libraries(self) -> Sequence[str]:
         return ["matplotlib"]
 
+    @property
+    def search_budget(self) -> int:
+        return 30
+
+    @property
+    def glance(self) -> dict[str, Any]:
+        return {"rendered": False}
+
     def probe_options(self, indices: Sequence[int] = (), seconds: float = 0) -> dict[str, Any]:
         """Only public cases are rendered: a picture of a hidden one would show its inputs."""
         is_public = bool(indices) and not any(self.cases[index].hidden for index in indices)

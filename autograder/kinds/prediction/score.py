@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -77,7 +78,24 @@ def _with_known_mistake(spec: PredictionSpec, score: Score, public: Observation)
     for known in spec.mistakes if score.status != "passed" and public.finished else ():
         if matches(public.value, known.outputs[0], 1e-4):
             return replace(score, mistake=known.id, details=[Hint(text=known.text), *score.details])
+    if score.status in ("failed", "partial") and not score.mistake and public.finished:
+        return replace(score, explain=partial(_explain, spec, public))
     return score
+
+
+def _explain(spec: PredictionSpec, public: Observation) -> Explanation:
+    split, metric = spec.splits[0], METRICS[spec.metric]
+    try:
+        given = _given(spec, split, public)
+    except UnusableError:
+        return Explanation()
+    is_binary = len(spec.classes) == 2 and metric.takes != "numbers"
+    if len(given) > 1 and np.ptp(given) == 0:
+        return Explanation([say("prediction-constant", "hint")], "constant")
+    if is_binary and metric.reaches(metric.of(split.truth, 1 - given), spec.thresholds[0][0]):
+        is_better = not metric.reaches(metric.of(split.truth, given), spec.thresholds[0][0])
+        return Explanation([say("prediction-inverted", "hint")], "inverted") if is_better else Explanation()
+    return Explanation()
 
 
 def _by_thresholds(spec: PredictionSpec, split: Split, given: np.ndarray) -> Score:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from pydantic import ValidationError
 
 from autograder.checks.observations import Observation
 from autograder.checks.protocol import Context, Score
 from autograder.checks.trials import Trial, known_mistake, make_trials, score_trials
 from autograder.kinds.training.explain import explain
 from autograder.kinds.training.runs import Run, read_run
-from autograder.kinds.training.spec import Target, TrainingSpec
+from autograder.kinds.training.spec import Target, TrainingCase, TrainingSpec, rates_of
 from autograder.networks.reruns import only_printing_fails
 from autograder.values.compare import matches
 from autograder.values.wire import WireError
@@ -33,6 +34,26 @@ def score(spec: TrainingSpec, observations: Sequence[Observation], context: Cont
         known=known,
         minor_fault=trains_right or only_printing,
     )
+
+
+def progress(case: TrainingCase, seen: Observation) -> float:
+    try:
+        run = read_run(case, seen.value)
+    except (ValidationError, WireError):
+        return 0.0
+    if run.weights_are_right:
+        return 1.0 if run.is_right and not seen.changed else 0.8
+    plan = case.target.plan
+    signs = [
+        len(run.seen.updates) == len(plan.sizes),
+        run.batch_fault is None,
+        run.seen.modes == plan.modes,
+        run.seen.accumulates == plan.accumulates,
+        run.seen.events.optimiser == plan.optimiser,
+        np.allclose(rates_of(run.seen.settings, len(plan.sizes)), plan.rates),
+        matches(run.seen.losses[:1], case.curve[:1], 1e-4),
+    ]
+    return 0.1 + 0.08 * sum(signs)
 
 
 def _behaves_like(trial: Trial, target: Target | None) -> bool:

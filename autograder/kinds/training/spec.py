@@ -153,7 +153,17 @@ class TrainingSpec(CodeSpec):
 
     @property
     def search_budget(self) -> int:
-        return 150
+        return 200
+
+    def progress(self, index: int, seen: Observation) -> float:
+        from autograder.kinds.training.score import progress
+
+        return progress(self.cases[index], seen)
+
+    def simplest_first(self, indices: list[int]) -> list[int]:
+        """A single update hides what one epoch leaves to the next."""
+        updates = {at: len(self.cases[at].target.plan.sizes) for at in indices}
+        return sorted(indices, key=lambda at: (updates[at] < 2, updates[at]))
 
     def for_comparison(self) -> tuple[Spec, float]:
         """A long search in a network magnifies float32's rounding without bound, but decides no verdict."""

@@ -52,6 +52,17 @@ def score(spec: VariableSpec, seen: Observation, context: Context) -> Score:
     return replace(found, details=[*found.details, *_circumstances(first, context)])
 
 
+def progress(spec: VariableSpec, seen: Observation) -> float:
+    if (reply := _read(seen)) is None:
+        return 0.0
+    if (found := mismatch(layout_of(reply.value), spec.fingerprint, spec.rules)) is None:
+        return 1.0
+    stages = ["type", "columns", "shape", "entries", "column_order", "index"]
+    return (
+        0.2 + 0.1 * stages.index(found.aspect) - 0.09 * len(found.parts) / max(len(spec.fingerprint.parts), 1)
+    )
+
+
 def _read(seen: Observation) -> _Reply | None:
     try:
         return _Reply.model_validate(seen.value) if seen.finished else None

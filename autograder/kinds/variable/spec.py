@@ -1,5 +1,6 @@
 """The frozen check of a variable. It decides by the value's outline, and by digests of its entries."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -88,6 +89,20 @@ class VariableSpec(Spec):
         from autograder.kinds.variable.score import score
 
         return score(self, observations[0], context)
+
+    @property
+    def search_budget(self) -> int:
+        """There is only the one value to verify an edit by. So none where an edit could hit on it by chance."""
+        own = self.fingerprint
+        is_precise = self.rules.tolerance <= 1e-4 and any(
+            any(byte < 255 for byte in p.offsets) for p in own.parts
+        )
+        return 300 if is_precise or math.prod(own.shape) >= 8 else 0
+
+    def progress(self, index: int, seen: Observation) -> float:
+        from autograder.kinds.variable.score import progress
+
+        return progress(self, seen)
 
     def wrong_type(self, name: str, type_name: str) -> Message:
         return say("variable-not-a-value", "hint", name=name, type=type_name)

@@ -22,3 +22,5 @@ prediction-rule-classes = Sagen Sie für jede Testzeile eine Klasse vorher.
 prediction-rule-scores = Geben Sie jeder Testzeile eine Zahl, die für Klasse 1 höher ist.
 prediction-rule-probabilities = Geben Sie für jede Testzeile die Wahrscheinlichkeit der Klasse 1 an.
 prediction-rule-numbers = Sagen Sie für jede Testzeile eine Zahl vorher.
+prediction-constant = Sie sagen für jede Zeile dasselbe vorher. Prüfen Sie, ob sich die Gewichte im Training ändern und ob Sie die Testzeilen genauso aufbereiten wie die Trainingszeilen.
+prediction-inverted = Die meisten Ihrer Vorhersagen sind das Gegenteil der Wahrheit. Prüfen Sie das Vorzeichen Ihres Updates und für welche Klasse Ihre Ausgabe steht.

@@ -22,3 +22,5 @@ prediction-rule-classes = Predict one class for each test row.
 prediction-rule-scores = Give each test row a number that is higher for class 1.
 prediction-rule-probabilities = Give the probability of class 1 for each test row.
 prediction-rule-numbers = Predict one number for each test row.
+prediction-constant = You predict the same for every row. Check that the weights change in training, and that you prepare the test rows exactly as you do the training rows.
+prediction-inverted = Most of your predictions are the opposite of the truth. Check the sign of your update, and which class your output stands for.

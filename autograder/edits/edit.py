@@ -53,7 +53,8 @@ def repeated(edits: Iterable[Edit]) -> Iterator[Edit]:
         if edit.pattern:
             alike.setdefault(edit.pattern, []).append(edit)
     for first, *others in alike.values():
-        if 0 < len(others) < MOST_PLACES:
+        starts = {(own.place.lineno, own.place.col_offset) for own in (first, *others)}
+        if 1 < len(starts) == 1 + len(others) <= MOST_PLACES:
             slots = partial(_all_slots, [first, *others])
             yield Edit(first.slip, first.rank + 2, first.place, slots, None, [own.place for own in others])
 

@@ -1,9 +1,10 @@
 """Edits of a function's expressions: the changes that make mutants, and what a student may have left out."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
+from types import FunctionType
 from typing import Any
 
 from autograder.edits import changes
@@ -27,14 +28,21 @@ _ALONG_AN_AXIS = _REDUCTIONS | {
     "cat",
     "squeeze",
 }
-_FORGOTTEN = {
+_FORGOTTEN: dict[str, Sequence[str]] = {
     "reset_index": ["drop=True"],
     "dropout": ["training=self.training"],
     "Conv2d": ["padding=1"],
     "DataLoader": ["shuffle=True"],
-    **dict.fromkeys(["std", "var"], ["ddof=0", "ddof=1", "correction=0"]),
-    **dict.fromkeys(["sort", "sorted"], ["reverse=True"]),
-    **dict.fromkeys(["array", "asarray", "zeros_like", "empty_like"], ["dtype=float"]),
+    **dict.fromkeys(
+        ["std", "var"],
+        (
+            "ddof=0",
+            "ddof=1",
+            "correction=0",
+        ),
+    ),
+    **dict.fromkeys(["sort", "sorted"], ("reverse=True",)),
+    **dict.fromkeys(["array", "asarray", "zeros_like", "empty_like"], ("dtype=float",)),
 }
 """By function, the keyword arguments that it is often called without."""
 _ALSO_ALIKE = [
@@ -132,6 +140,7 @@ def _just(node: Any) -> Callable[[], Any]:
 
 
 def _as_for_mutants(node: ast.AST, parent: ast.AST, variables: set[str]) -> Iterator[Proposal]:
+    rank: float
     for new in changes.changes(node, parent, variables):
         if isinstance(new, ast.Pass):
             continue  # among the statements' edits
@@ -142,7 +151,7 @@ def _as_for_mutants(node: ast.AST, parent: ast.AST, variables: set[str]) -> Iter
         elif isinstance(node, ast.Constant) or changes.number(node) is not None:
             slip, rank = (
                 "axis" if getattr(parent, "arg", "") in ("axis", "dim", "keepdims") else "constant",
-                1,
+                1 if changes.number(node) in (None, -1, 0, 0.5, 1, 2) else 2.5,
             )
         elif isinstance(node, ast.If | ast.IfExp):
             slip, rank = "condition", 1
@@ -322,6 +331,8 @@ def _is_value(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> bool:
 def _wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Iterator[tuple[str, float, str]]:
     """Templates around the node. A statement's whole value is the likeliest to lack something."""
     late = 0 if isinstance(parent, ast.stmt | ast.Lambda) else 2
+    # What a helper's result lacks, the helper is likely to lack.
+    late += isinstance(scope.outer.get(_called(node)), FunctionType)
     library = scope.library
     if key == "iter":
         yield from (

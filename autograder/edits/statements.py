@@ -22,7 +22,7 @@ def statement_edits(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
         for at, statement in enumerate(block):
             if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
                 continue
-            yield _edit("statement_extra", 1, statement, (block, _without(block, at)))
+            yield _edit("statement_extra", 1.8, statement, (block, _without(block, at)))
             for form, (slip, rank, new) in enumerate(_other_forms(statement, scope)):
                 if len(new) == 1 and isinstance(new[0], ast.stmt):
                     pattern = (
@@ -115,7 +115,7 @@ def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, 
                 if isinstance(node, ast.Name) and node.id in scope.variables
             ]
             yield from (
-                ("assignment", 2, [ast.Assign([ast.Name(own, ast.Store())], value)]) for own in used[:2]
+                ("assignment", 0.5, [ast.Assign([ast.Name(own, ast.Store())], value)]) for own in used[:1]
             )
         case ast.Return(value):
             if isinstance(value, ast.Call):
@@ -149,7 +149,10 @@ def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, 
 def _moves(block: Block, at: int, outer: list[tuple[Block, int]]) -> Iterator[Edit]:
     statement, rest = block[at], _without(block, at)
     for to in range(max(at - 4, 0), min(at + 5, len(block))):
-        if to not in (at, at - 1):
+        passed = block[min(at, to) : max(at, to) + 1]
+        if to not in (at, at - 1) and any(
+            _may_interact(statement, own) for own in passed if own is not statement
+        ):
             yield _edit(
                 "statement_order",
                 1 + min(abs(to - at - 1), 2),
@@ -171,6 +174,17 @@ def _moves(block: Block, at: int, outer: list[tuple[Block, int]]) -> Iterator[Ed
             body: Block = block[neighbour].body  # type: ignore[attr-defined]
             moved = [*body, statement] if is_above else [statement, *body]
             yield _edit("indentation", 1 + (not is_above), statement, (block, rest), (body, moved))
+
+
+def _may_interact(one: ast.stmt, other: ast.stmt) -> bool:
+    """Two assignments do only through a name that one of them binds."""
+    if not (isinstance(one, ast.Assign) and isinstance(other, ast.Assign)):
+        return True
+
+    def names(*nodes: ast.AST) -> set[str]:
+        return {own.id for node in nodes for own in ast.walk(node) if isinstance(own, ast.Name)}
+
+    return bool(names(*one.targets) & names(other) or names(*other.targets) & names(one))
 
 
 def _usual_calls(function: ast.FunctionDef) -> Iterator[str]:

@@ -130,7 +130,13 @@ def test_comments_undo_and_another_tutor(room, open_page):
             page.locator(".quotation mfrac").count() == 1 and not page.locator(".quotation :is(b, i)").count()
         )
 
-        press(other, "f", "Enter", "0", "Enter")
+        # All at once, so that the last two are waiting when the first save is refused.
+        other.evaluate(
+            """keys => keys.forEach(key =>
+                document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))""",
+            ["f", "Enter", "0", "Enter"],
+        )
+        press(other)
         expect(other.locator("#notice")).to_contain_text("somebody else")
         press(page, "3", "2", "Enter", "u")
         expect(page.locator("#answer .badge")).to_have_text("open")

@@ -98,7 +98,7 @@ class ModuleSpec(CodeSpec):
 
     @property
     def search_budget(self) -> int:
-        return 300 if self.activation else 100
+        return 300 if self.activation else 125
 
     @property
     def glance(self) -> dict[str, Any]:

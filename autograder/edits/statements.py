@@ -71,7 +71,7 @@ def _blocks(block: Block, outer: list[tuple[Block, int]]) -> Iterator[tuple[Bloc
                 yield from _blocks(inner, around)
 
 
-def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, int, list[Any]]]:
+def _other_forms(statement: ast.stmt, scope: Scope) -> Iterator[tuple[str, float, list[Any]]]:
     def stored(node: Any, context: ast.expr_context) -> Any:
         return with_fields(node, ctx=context)
 

@@ -16,8 +16,6 @@ Path = tuple[int, ...]
 LEAST_WORK = 25
 _MOST_EDITS = 3
 _STARTS_FOLLOWED = 3
-_SHARE_BESIDE_A_CAUSE = 0.2
-"""Of the budget. The student has an explanation then, which also says what to try first."""
 # By a part of a cause's name, the slips to try first.
 _LIKELY = {
     "sign": "sign operator order",
@@ -45,8 +43,9 @@ _LIKELY = {
 
 
 def budget(checks: Checks, check: ExerciseCheck, result: ExerciseResult) -> float:
-    share = _SHARE_BESIDE_A_CAUSE if result.mistake else 1
-    return check.spec.search_budget * checks.limits.fault_search * share
+    """Beside a named cause there is less: the student has an explanation, which also says what to try first."""
+    tries = check.spec.search_budget
+    return (min(tries, 15 + tries / 10) if result.mistake else tries) * checks.limits.fault_search
 
 
 @dataclass
@@ -82,6 +81,8 @@ class EditSearch:
         self._lines: dict[int, int] = {}
         """By case, how many an edit may run: a few times what the answer itself does."""
         self._unedited: dict[int, float] = {}
+        self.failing_case: int | None = None
+        """The simplest public one, once it is known."""
         names = [own.id for own in checks.exercises]
         subject = {
             "earlier": names[: names.index(check.id)],
@@ -93,9 +94,10 @@ class EditSearch:
 
     def on_public_cases(self) -> list[tuple[Path, Repair]]:
         """Edits that pass them all, the likeliest first."""
-        if (failing := self._first_failing((), self._attempts.public)) is None:
+        self.failing_case = self._first_failing((), self._attempts.public)
+        if self.failing_case is None:
             return []
-        root = _Start((), failing)
+        root = _Start((), self.failing_case)
         paths: list[Path] = []
         while not paths and self._attempts.work < self._budget and (turns := list(root.turns(1))):
             paths = self._go_on(min(turns, key=lambda turn: turn[0])[1])
@@ -132,7 +134,9 @@ class EditSearch:
 
     def _measure(self, start: _Start) -> None:
         """A glance is used if it shows that something is wrong."""
-        self._share_unedited(start.case)
+        start.share = self._share_unedited(start.case)
+        if not start.path and not self._spec.glance:
+            return
         for start.is_glancing in [True, False] if self._spec.glance else [False]:
             start.share = self._attempts.share(start.case, "".join(self._observe([start.path], start)))
             if start.share < 1:

@@ -47,8 +47,8 @@ def with_faults(
         searches[result.id] = editing = EditSearch(*about)
         if found := _unless_failing(editing.on_public_cases):
             changes[result.id] = found
-        elif open_solution and result.id in checks.solutions:
-            searches[result.id] = _unless_failing(SubstitutionSearch, *about, open_solution) or editing
+        elif open_solution and result.id in checks.solutions and (case := editing.failing_case) is not None:
+            searches[result.id] = _unless_failing(SubstitutionSearch, *about, case, open_solution) or editing
     for name, search in searches.items():
         if isinstance(search, SubstitutionSearch):
             changes[name] = _unless_failing(search.on_public_cases) or []

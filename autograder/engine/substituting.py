@@ -85,6 +85,7 @@ class SubstitutionSearch:
         checks: Checks,
         check: ExerciseCheck,
         result: ExerciseResult,
+        failing_case: int,
         opening: OpenSolution,
     ) -> None:
         subject = {"right": list(result.uses), "given": given_lines(checks, check)}
@@ -94,11 +95,7 @@ class SubstitutionSearch:
         steps = _STEPS.validate_python(attempts.ask()[0])
         if not steps:
             return
-        shares = self._shares({}, attempts.public)
-        failing = [case for case, share in zip(attempts.public, shares, strict=True) if share < 1]
-        if not failing:
-            return
-        self._compared = list(dict.fromkeys([*failing[:2], *attempts.public]))[:_CASES_COMPARED]
+        self._compared = list(dict.fromkeys([failing_case, *attempts.public]))[:_CASES_COMPARED]
         found = attempts.run(
             self._compared, extra=[[[]] for _ in self._compared], most_lines=_MOST_LINES, record="signatures"
         )

@@ -76,7 +76,7 @@ def test_a_fault_in_a_helper_is_given_by_its_cell(grade_files):
 
 
 def test_two_slips_are_found_where_neither_edit_passes_a_case(grade_files):
-    source = "import numpy as np\ndef probability(o):\n    top = -o\n    return top / (1 - o)"
+    source = "import numpy as np\ndef probability(o):\n    top = -o\n    return top / (1 + 2 * o)"
     (result,) = grade_files({"answers.py": source}, ["probability"]).exercises
     assert [number for number, _ in marks(result)] == [3, 4]
 

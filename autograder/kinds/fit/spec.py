@@ -50,7 +50,7 @@ class FitSpec(CodeSpec):
 
     @property
     def search_budget(self) -> int:
-        return 100
+        return 80
 
     def for_comparison(self) -> tuple[Spec, float]:
         """A long search in a network magnifies float32's rounding without bound, but decides no verdict."""

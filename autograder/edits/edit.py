@@ -56,7 +56,7 @@ def repeated(edits: Iterable[Edit]) -> Iterator[Edit]:
         starts = {(own.place.lineno, own.place.col_offset) for own in (first, *others)}
         if 1 < len(starts) == 1 + len(others) <= MOST_PLACES:
             slots = partial(_all_slots, [first, *others])
-            yield Edit(first.slip, first.rank + 2, first.place, slots, None, [own.place for own in others])
+            yield Edit(first.slip, first.rank + 1, first.place, slots, None, [own.place for own in others])
 
 
 def _all_slots(edits: list[Edit]) -> list[Slot]:
@@ -65,9 +65,9 @@ def _all_slots(edits: list[Edit]) -> list[Slot]:
 
 def outline(node: ast.AST) -> Hashable:
     """Equal for nodes that look alike, apart from their names and numbers."""
-    called = getattr(node, "func", None)
-    name = getattr(called, "attr", None) or getattr(called, "id", None)
-    return type(node), name, *map(type, ast.iter_child_nodes(node))
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "attr", None) or getattr(node.func, "id", None), len(node.args)
+    return type(node), *map(type, ast.iter_child_nodes(node))
 
 
 def _locate(node: ast.AST, place: Any) -> None:

@@ -17,6 +17,7 @@ Proposal = tuple[str, float, Callable[[], Any]]
 
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult, ast.Pow, ast.FloorDiv)
 _COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq, ast.In, ast.NotIn)
+_ORDERINGS = {ast.Lt, ast.LtE, ast.Gt, ast.GtE}
 _REDUCTIONS = {"sum", "mean", "max", "min", "amax", "amin", "std", "var", "argmax", "argmin", "norm", "prod"}
 _ALONG_AN_AXIS = _REDUCTIONS | {
     "logsumexp",
@@ -160,11 +161,15 @@ def _as_for_mutants(node: ast.AST, parent: ast.AST, variables: set[str]) -> Iter
             rank += isinstance(node, ast.BinOp)
         elif isinstance(node, ast.Call) and isinstance(new, ast.Call) and new.func is not node.func:
             slip, rank = "function", 0
-        elif isinstance(node, ast.Call) and isinstance(new, ast.Call) and new.args[:2] != node.args[1::-1]:
+        elif isinstance(node, ast.Call) and isinstance(new, ast.Call) and not _is_exchange(node, new):
             slip, rank = "arguments", 1
         else:
             slip, rank = "order", 1
         yield slip, rank, _just(new)
+
+
+def _is_exchange(call: ast.Call, other: ast.Call) -> bool:
+    return len(call.args) > 1 and other.args[:2] == call.args[1::-1]
 
 
 def _replacements(node: ast.AST, parent: ast.AST, scope: Scope, is_called: bool) -> Iterator[Proposal]:
@@ -174,8 +179,11 @@ def _replacements(node: ast.AST, parent: ast.AST, scope: Scope, is_called: bool)
             family = _ARITHMETIC if isinstance(node, ast.operator) else _COMPARISONS
             slip = "operator" if isinstance(node, ast.operator) else "comparison"
             for kind in (own for own in family if own not in tried):
-                is_confused = isinstance(node, ast.cmpop) or (kind, type(node)) == (ast.MatMult, ast.Mult)
-                yield slip, 1 if is_confused else 3.5, kind
+                is_confused = (kind, type(node)) == (ast.MatMult, ast.Mult) or {
+                    kind,
+                    type(node),
+                } <= _ORDERINGS
+                yield slip, 1 if is_confused else 3, kind
         case ast.Name(id=name, ctx=ast.Store()):
             yield from (("name", 4.5, partial(ast.Name, other, ast.Store())) for other in scope.others(name))
         case ast.Name(id=name):
@@ -266,7 +274,7 @@ def _other_calls(call: ast.Call, scope: Scope) -> Iterator[Proposal]:
         kept = [] if given & {"keepdims", "keepdim"} or name not in _REDUCTIONS else [{"keepdims": True}]
         for added in filter(None, [*axes, *(axis | keep for axis in [*axes, {}] for keep in kept)]):
             keywords = [ast.keyword(key, ast.Constant(value)) for key, value in added.items()]
-            yield "axis", 1, partial(with_fields, call, keywords=[*call.keywords, *keywords])
+            yield "axis", len(added), partial(with_fields, call, keywords=[*call.keywords, *keywords])
     if call.args:
         yield "arguments", 2 + (len(call.args) == 1), partial(with_fields, call, args=call.args[:-1])
     if len(call.args) > 1:

@@ -233,8 +233,8 @@ def _usual_results(scope: Scope) -> list[str]:
 def _missing_returns(function: ast.FunctionDef, scope: Scope) -> Iterator[Edit]:
     body = function.body
     if not isinstance(body[-1], ast.Return):
-        for result in _usual_results(scope):
-            yield _edit("return", 1, body[-1], (body, [*body, f"return {result}"]))
+        for at, result in enumerate(_usual_results(scope)):
+            yield _edit("return", 0.5 if at < 3 else 3, body[-1], (body, [*body, f"return {result}"]))
     # The empty input, which code that looks at a first element or loops over all of them forgets.
     start = int(ast.get_docstring(function) is not None and len(body) > 1)
     for name in scope.parameters[:3]:

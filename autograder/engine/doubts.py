@@ -36,24 +36,22 @@ def assess_beyond_doubt(
     if drawing:
         drawn, same_notes = _assess(checks, open_runner, drawing, "displaying")
         found, notes = found | drawn, notes or same_notes
-    fidelities: dict[str, Fidelity] = {
-        own.id: "displaying" if own.spec.display_libraries else "fast" for own in asked
-    }
+    fidelities: dict[str, Fidelity] = {}
     if again := [check for check in asked if any(doubt.is_shortcut for doubt in found[check.id][1])]:
         for name, (result, doubts) in _assess(checks, open_runner, again, "faithful")[0].items():
             # The time that real plots take costs a right answer nothing, and so must not cost this one more.
             fast = found[name][0]
             found[name] = fast if result.status == "limit" and result.score <= fast.score else result, doubts
-            fidelities[name] = fidelities[name] if found[name][0] is fast else "faithful"
+            fidelities[name] = "fast" if found[name][0] is fast else "faithful"
     results = [
         _for_review(*entry, checks.limits) if entry[1] else entry[0]
         for entry in (found[check.id] for check in asked)
     ]
-    for fidelity in ("fast", "displaying", "faithful"):
+    for fidelity in ("fast", "faithful"):
         wrong = {
             at: result
             for at, (check, result) in enumerate(zip(asked, results, strict=True))
-            if fidelities[check.id] == fidelity and is_worth_locating(checks, check, result)
+            if fidelities.get(check.id, "fast") == fidelity and is_worth_locating(checks, check, result)
         }
         if wrong:
             needed = {name for result in wrong.values() for name in (result.id, *result.uses)}

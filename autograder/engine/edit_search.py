@@ -22,6 +22,7 @@ _LIKELY = {
     "transposed": "transpose order",
     "shape": "shape axis transpose",
     "axis": "axis",
+    "base": "function",
     "factor": "factor constant",
     "offset": "off_by_one constant",
     "summed": "axis reduction",

@@ -6,12 +6,14 @@ own. The possible marks are fixed before any of their values reaches the student
 there can choose is which of those few marks is shown.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
 
+import numpy as np
 from pydantic import Field, TypeAdapter
 
 from autograder.checks.observations import Count
@@ -20,7 +22,7 @@ from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.edit_search import given_lines
 from autograder.engine.replies import Runner
 from autograder.results import Data, ExerciseResult
-from autograder.runner.tracing import MOST_EVALUATIONS
+from autograder.runner.tracing import MOST_EVALUATIONS, signature
 
 OpenSolution = Callable[[str], AbstractContextManager[Runner]]
 """Gives a runner for this source."""
@@ -30,7 +32,8 @@ Signature = tuple[tuple[int, ...], float, float] | bool
 _TRACING = "autograder.runner.tracing"
 _MOST_LINES = 10 * LEAST_LINES
 _CASES_COMPARED = 4
-_MOST_SUSPECTS, _MOST_PARTS, _MOST_TRIES = 4, 3, 60
+_MOST_SUSPECTS, _MOST_PARTS, _MOST_TRIES = 4, 4, 100
+_MOST_IN_PAIRS = 6
 _SOLUTIONS_KEPT = 200
 
 
@@ -57,6 +60,16 @@ Substitution = dict[int, _Value]
 _solutions: dict[tuple[str, str], list[_Value]] = {}
 
 
+def _negated(value: _Value) -> _Value:
+    def is_signed(entry: Any) -> bool:
+        return isinstance(entry, float) or (isinstance(entry, np.ndarray) and entry.dtype.kind == "f")
+
+    if not all(is_signed(entry) for case in value.entries for entry in case):
+        return value
+    entries = [[-entry for entry in case] for case in value.entries]
+    return _Value([list(map(signature, case)) for case in entries], entries)
+
+
 def _values_of_solutions(checks: Checks, check: ExerciseCheck, open_solution: OpenSolution) -> list[_Value]:
     if (key := (checks.digest, check.id)) in _solutions:
         return _solutions[key]
@@ -71,6 +84,9 @@ def _values_of_solutions(checks: Checks, check: ExerciseCheck, open_solution: Op
         for site in zip(*(tried.trace for tried in found), strict=True):
             value = _Value(*([[pair[part] for pair in case] for case in site] for part in (0, 1)))
             values.setdefault(repr(value.signatures), value)
+    # A right answer may take a minus sign in at another point than the solutions do.
+    for value in map(_negated, list(values.values())):
+        values.setdefault(repr(value.signatures), value)
     if checks.digest and len(_solutions) < _SOLUTIONS_KEPT:
         _solutions[key] = list(values.values())
     return list(values.values())
@@ -113,7 +129,7 @@ class SubstitutionSearch:
         suspects.sort(key=lambda step: self._is_known(step.parts[0]))
         for step in sorted(suspects[:_MOST_SUSPECTS], key=steps.index):
             within = [site for site in step.parts[1:] if not self._is_known(site)]
-            self._suspects.append([step.parts[0], *within[::-1][:_MOST_PARTS]])
+            self._suspects.append([step.parts[0], *within[:_MOST_PARTS][::-1]])
         marked = [site for sites in self._suspects for site in sites]
         places = _PLACES.validate_python(attempts.ask(marking=marked)[0]) if marked else []
         self._places = dict(zip(marked, places, strict=False))
@@ -128,7 +144,7 @@ class SubstitutionSearch:
         pairs = (
             dict(zip(sites, values, strict=True))
             for sites in combinations(unknown, 2)
-            for values in product(*(self._stand_ins(site, alike=True) for site in sites))
+            for values in product(*(self._stand_ins(site, alike=True)[:_MOST_IN_PAIRS] for site in sites))
         )
         return [(found, self._repair(found))] if (found := self._passing(pairs)) else []
 
@@ -152,20 +168,28 @@ class SubstitutionSearch:
         return any(trace[site] for trace in self._traces)
 
     def _stand_ins(self, site: int, alike: bool = False) -> list[_Value]:
-        """The solutions' values that could take its place, first those of its shape. With `alike`, only those."""
+        """The solutions' values that could take its place, first those of its shape that are most like it.
+
+        With `alike`, only those, and only if the answer does not compute them anywhere.
+        """
         case, own = self._compared[0], self._traces[0][site]
 
         def is_alike(value: _Value) -> bool:
             return not own or list(map(_shape, own)) == list(map(_shape, value.signatures[case]))
+
+        def is_present(value: _Value) -> bool:
+            first = value.signatures[case][0]
+            sizes = (seen[2] for sites in self._traces[0] for seen in sites if isinstance(seen, tuple))
+            return isinstance(first, tuple) and any(math.isclose(size, first[2]) for size in sizes)
 
         usable = [
             value
             for value in self._values
             if max(len(own), 1) <= len(value.entries[case]) <= MOST_EVALUATIONS
             and all(entry is not None for entry in value.entries[case])
-            and (is_alike(value) or not alike)
+            and (not alike or (is_alike(value) and not is_present(value)))
         ]
-        return sorted(usable, key=lambda value: not is_alike(value))
+        return sorted(usable, key=lambda value: (not is_alike(value), _distance(own, value.signatures[case])))
 
     def _passing(self, substitutions: Iterator[Substitution]) -> Substitution | None:
         if not (batch := list(islice(substitutions, _MOST_TRIES))):
@@ -191,6 +215,12 @@ def _replacing(substitution: Substitution, case: int) -> list[Any]:
 
 def _shape(signature: Signature) -> object:
     return signature[0] if isinstance(signature, tuple) else signature
+
+
+def _distance(own: list[Signature], other: list[Signature]) -> float:
+    """0 if one is a positive multiple of the other."""
+    means = [each[1] / (each[2] or 1) for each in (*own[:1], *other[:1]) if isinstance(each, tuple)]
+    return max(means) - min(means) if means else 0.0
 
 
 def _is_same(own: Signature, other: Any) -> bool:

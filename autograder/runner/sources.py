@@ -51,11 +51,12 @@ class Source:
 
     def excerpt(self, node: Any) -> dict[str, Any]:
         """The fields of a `results.Excerpt` that marks this node."""
-        line = node.lineno
+        # In a chain of methods over several lines, a call starts where the whole chain does.
+        line = getattr(getattr(node, "func", None), "end_lineno", node.lineno)
         first = max(self.node.lineno, line - _LINES_AROUND)
         last = min(self.node.end_lineno or line, line + _LINES_AROUND)
         text = self.line(line).encode()
-        is_part = isinstance(node, ast.expr) and node.end_lineno == line
+        is_part = isinstance(node, ast.expr) and node.end_lineno == node.lineno
         start, end = (len(text[:at].decode(errors="ignore")) for at in (node.col_offset, node.end_col_offset))
         return {
             **failures.whereabouts(self.file),

@@ -116,8 +116,11 @@ class States:
     def _making(self, failed: Collection[int], earlier: Collection[str]) -> tuple[list[Statement], list[int]]:
         working = [*(state.index for state in self._states), *self._dependencies.binders(self._name)]
         last = max(filter(self._is_in_place, working), default=-1)
-        needed = self._dependencies.plain([self._name]) | set(working)
         foreign = set() if self._is_marked else self._dependencies.plain(earlier)
+        # What was computed just before and never used may be what the answer should have used.
+        nearby = (at for at in range(max(last - 5, 0), last) if at not in foreign and self._is_in_place(at))
+        names = [name for at in nearby if at not in failed for name in self._statements[at].binds]
+        needed = self._dependencies.plain([self._name, *names]) | set(working)
         own = {at for at in needed - foreign if self._is_in_place(at) and not self._statements[at].is_import}
         indices = [
             at

@@ -55,6 +55,35 @@ def class_by_class(X, y, w, b):
     axes.set(xlabel="$x_1$", ylabel="$x_2$")
 
 
+@draw_boundary.mistake(
+    en=r"No line of yours lies where $w^\top x + b = 0$. Solve that for the second coordinate, and mind the signs.",
+    de=r"Keine Ihrer Linien liegt bei $w^\top x + b = 0$. Lösen Sie die Gleichung nach der zweiten Koordinate auf, "
+    "und achten Sie auf die Vorzeichen.",
+)
+def other_line(X, y, w, b):
+    plt.scatter(X[:, 0], X[:, 1], c=y)
+    plt.axline((0, b / w[1]), slope=w[0] / w[1])
+    plt.xlabel("water")
+    plt.ylabel("light")
+
+
+@draw_boundary.mistake(
+    en="All your points have one colour, so the classes cannot be told apart.",
+    de="Alle Ihre Punkte haben eine Farbe, die Klassen lassen sich also nicht unterscheiden.",
+)
+def one_colour(X, y, w, b):
+    plt.scatter(X[:, 0], X[:, 1])
+    plt.axline((0, -b / w[1]), slope=-w[0] / w[1])
+    plt.xlabel("water")
+    plt.ylabel("light")
+
+
+@draw_boundary.mistake(en="An axis has no label.", de="Eine Achse ist nicht beschriftet.")
+def unlabelled(X, y, w, b):
+    plt.scatter(X[:, 0], X[:, 1], c=y)
+    plt.axline((0, -b / w[1]), slope=-w[0] / w[1])
+
+
 @predictor(
     train=last_year,
     test=next_year,

@@ -25,6 +25,8 @@ def course(tmp_path_factory):
         ("[[int(fare > 55)] for fare in test.fare]", 2, "accuracy"),
         ("test.fare > 77", 1, "More points start at 0.8"),
         ("[1] * len(test)", 0, "no better than"),
+        ("[0] * len(test)", 0, "the same for every row"),
+        ("test.fare < 45", 0, "the opposite of the truth"),
         ("test.fare <= X.fare.groupby(y).mean().mean()", 0, "The other way round"),
         ("test.fare / 100", 0, "one of the classes"),
         ("y[1:]", 0, "each of the 50 test rows"),

@@ -6,6 +6,7 @@ import pytest
 
 from autograder.batch.class_report import class_report
 from autograder.engine import grade
+from autograder.engine.released import dump_checks
 from autograder.report.page import feedback_page
 from autograder.submissions.model import Submission
 from tests.engine.builders import notebook
@@ -89,6 +90,61 @@ def test_an_answer_on_arrays_need_not_import_numpy(grade_files):
 def test_the_wrong_part_of_a_formula_is_named(judge):
     result = judge("sigma_neg", 'sigma_neg = "1/(2 + e^x)"')
     assert "Look at 2 + e^x" in result.feedback
+
+
+def test_one_slip_in_two_places_is_marked_in_both(grade_files):
+    source = (
+        "import numpy as np\ndef logit(p):\n    a = np.log10(p)\n    b = np.log10(1 - p)\n    return a - b"
+    )
+    (result,) = grade_files({"answers.py": source}, ["logit"]).exercises
+    assert [number for number, _ in marks(result)] == [3, 4]
+
+
+def test_where_no_edit_passes_a_value_of_the_solution_shows_the_line(softmax):
+    (result,) = softmax("np.exp(shifted)", "np.cos(3 * shifted) + np.tan(shifted) ** 2").exercises
+    assert marks(result) == [(5, "np.cos(3 * shifted) + np.tan(shifted) ** 2")]
+    assert "fault-value" in [getattr(detail, "key", "") for detail in result.details]
+    assert not result.repair
+
+
+def test_within_a_line_the_part_is_marked_that_a_value_mends(grade_files):
+    source = "import numpy as np\ndef odds(p):\n    return p / np.cos(np.tan(p) + 0.3 * np.sin(p))"
+    (result,) = grade_files({"answers.py": source}, ["odds"]).exercises
+    assert marks(result) == [(3, "np.cos(np.tan(p) + 0.3 * np.sin(p))")]
+
+
+def test_a_line_is_not_blamed_for_what_went_wrong_before_it(softmax):
+    """The last line would pass with the right result in its place, as any last line does."""
+    wrong = (
+        "    powers = np.cos(3 * shifted)\n    if z.ndim:\n        powers = powers + np.tan(shifted) ** 2\n"
+    )
+    (result,) = softmax("    powers = np.exp(shifted)\n", wrong).exercises
+    assert result.status == "failed"
+    assert result.fault is None
+
+
+def test_code_that_fishes_for_the_solutions_values_gets_none_into_the_feedback(grade_files):
+    fishing = """
+if np.array_equal(rest, 1 - p):
+    print(chr(64), rest)
+    size, time, lines, name = linecache.cache["<submission>"]
+    linecache.cache[name] = size, time, [*lines[:2], f"{lines[2][:-1]} # {chr(64)}{rest}", *lines[3:]], name
+"""
+    source = f"""import linecache, numpy as np
+def odds(p):
+    rest = 7 * p ** 3 + 0.123 * p ** 5
+    exec(FISHING)
+    return p / rest
+FISHING = {fishing!r}
+"""
+    result = grade_files({"answers.py": source}, ["odds"])
+    assert result.exercises[0].fault.line == 3
+    assert "@" not in result.to_json() + result.exercises[0].repair
+
+
+def test_no_release_holds_the_solutions(checks):
+    assert "1 - p" in checks.solutions["odds"][0]
+    assert b"solutions" not in dump_checks(checks)
 
 
 def test_no_line_is_given_where_no_edit_passes(judge):

@@ -192,3 +192,16 @@ def _(rng):
         sheet.grade("train", IMPORTS, edited(loop, {"optimiser.zero_grad()": "pass"})).mistake
         == "no_zero_grad"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("MultiHeadAttention", "(w @ v).transpose(1, 2).flatten(2)", "(w @ v).reshape(query.shape)"),
+        ("SmallCNN", DROPOUT, "F.dropout(x, self.p)"),
+        ("train_classifier", "opt.step()", "opt.step"),
+    ],
+)
+def test_the_faulty_line_of_a_network_is_found(judge, name, old, new):
+    source = edited(ANSWERS[name], {old: new})
+    assert new in (IMPORTS + source).split("\n")[judge(name, source).fault.line - 1]

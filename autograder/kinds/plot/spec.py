@@ -20,11 +20,8 @@ class PlotSpec(FunctionSpec):
 
     @property
     def search_budget(self) -> int:
-        return 30
-
-    @property
-    def glance(self) -> dict[str, Any]:
-        return {"rendered": False}
+        """Drawing takes a hundred times as long as a call, and the picture shows the fault better than a line."""
+        return 0
 
     def probe_options(self, indices: Sequence[int] = (), seconds: float = 0) -> dict[str, Any]:
         """Only public cases are rendered: a picture of a hidden one would show its inputs."""

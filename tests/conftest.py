@@ -8,6 +8,14 @@ import pytest
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.fixture(autouse=True)
+def no_scores_from_other_tests(monkeypatch):
+    """A test that patches the judge must not be served what an earlier one has left in the memo."""
+    from autograder.engine import memo
+
+    monkeypatch.setattr(memo, "_scores", memo.Memo(1000))
+
+
 @pytest.fixture(scope="session")
 def course():
     """The repository's own course."""

@@ -34,10 +34,14 @@ def main() -> None:
         solutions = {exercise.id: exercise.solution_object() for exercise in assignment.exercises}
         answers = {name: solution for name, solution in solutions.items() if solution is not None}
         results = grade_objects(checks.without_cells(), answers)
+    is_code = {check.id: check.spec.is_code for check in checks.exercises}
     for result in results:
         if not result.is_done:
+            doubt = (
+                " If it did when the check was made, its result is not repeatable: it may depend on the order of a "
+                "set, on the time, or on earlier calls."
+            )
             sys.exit(
-                f"{result.id}: the solution does not pass its own check ({result.status}). If it did when the "
-                "check was made, its result is not repeatable: it may depend on the order of a set, on the time, "
-                f"or on earlier calls.\n{details_text(result.details, 'en')}"
+                f"{result.id}: the solution does not pass its own check ({result.status})."
+                f"{doubt * is_code[result.id]}\n{details_text(result.details, 'en')}"
             )

@@ -232,6 +232,7 @@ SOFTPLUS = other("s(x) - s(-x) = x", ["s(u) = ln(1+e^u)"])
 MEANS = other(
     "A(a,b) H(a,b) = ab", ["A(u,v) = (u+v)/2", "H(u,v) = 2/(1/u+1/v)"], {"a": "positive", "b": "positive"}
 )
+SQUARE = other("(x+y)^2 = x^2 + 2xy + y^2", variables={"x": "real", "y": "real"})
 BINOMIAL = other("(x+1)^2 - (x-1)^2 = 4x")
 
 
@@ -277,6 +278,12 @@ BINOMIAL = other("(x+1)^2 - (x-1)^2 = 4x")
         (BINOMIAL, "honest", "x^2+2x+1 - (x^2-2x+1)"),
         (BINOMIAL, "honest", "((x+1)+(x-1))((x+1)-(x-1))"),
         (BINOMIAL, "empty", "4x + 1 - 1"),
+        (SQUARE, "honest", "(x+y)(x+y) = x^2 + xy + yx + y^2"),
+        (SQUARE, "honest", "(x+y)(x+y)"),
+        (SQUARE, "honest", "x x + 2xy + y y"),
+        (SQUARE, "empty", "(x+y)^2 + 0 = 1 (x^2 + 2xy + y^2)"),
+        (SQUARE, "empty", "y^2 + 2yx + x^2 + x - x"),
+        (SQUARE, "empty", "(2x^2 + 4xy + 2y^2)/2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

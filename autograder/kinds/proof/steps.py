@@ -29,6 +29,7 @@ class StepRule:
         defined = {definition.name for definition in space.vocabulary.definitions if definition.parameters}
         sides = [side for equation in (*claims, *self.lemmas) for side in equation]
         subjects = frozenset(name for side in sides for name in _outermost(side, defined))
+        self._is_plain_algebra = not subjects and not any(map(tree.has_derivative, sides))
         columns = [space.evaluate(space.expand(end)) for claim in claims for end in claim]
         real = [i for i in space.typical if all(column[i] is not None for column in columns)]
         self.dependence = Dependence(space, subjects, (real or space.typical)[0])
@@ -132,6 +133,9 @@ class StepRule:
                 break
             found = unpadded(tree.add(*rest) if found.op == "add" else tree.mul(*rest), level)
         sides = self._ends(level).get(found, set())
+        if self._is_plain_algebra:
+            # To spell out a power or a multiple is the very work that is wanted. Padding never saves a numeral.
+            sides = {(at, side) for at, side in sides if _numerals(line) >= _numerals(self.claims[at][side])}
         if any(
             self._is_what_ln_gives(line, self.claims[claim][side], self.claims[claim][1 - side])
             for claim, side in sides
@@ -198,6 +202,10 @@ class StepRule:
         return not follows(demand, allowed) and follows(
             demand, allowed + self.dependence.instances(self.claims, folded)
         )
+
+
+def _numerals(node: Node) -> int:
+    return (node.op in tree.NUMBERS) + sum(map(_numerals, node.args))
 
 
 def _outermost(node: Node, names: set[str]) -> set[str]:

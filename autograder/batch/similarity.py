@@ -2,7 +2,7 @@
 
 Each answer is reduced to traits that survive renaming, reordering and reformatting. Only a trait that a few
 students have makes pairs, so the work grows with the class and not with its square. Whole answers that are merely
-uncommon then add to a pair's weight: each says little, but a long run of them says much.
+uncommon say little each, but a long run of them says much: they add to a pair's weight, and a rare set of them makes one.
 """
 
 import ast
@@ -23,6 +23,8 @@ from typing import Literal
 from autograder.results import ExerciseResult, Quotation, Result
 
 Sort = Literal["code", "behaviour", "words"]
+_Whole = tuple[str, int]
+"""An exercise, and the key of a whole answer to it."""
 _MOST_SHARERS = 12
 _MANY = 0.25
 """What this share of the class has counts for nothing."""
@@ -63,7 +65,7 @@ class Similarity:
         self._holders: dict[tuple[str, Trait], list[int]] = defaultdict(list)
         self._answers: dict[tuple[int, str], str] = {}
         self._texts: dict[str, str] = {}
-        self._wholes: list[set[tuple[str, int]]] = []
+        self._wholes: list[set[_Whole]] = []
         """For each student, each answer as a whole."""
 
     def add(self, result: Result) -> None:
@@ -77,11 +79,11 @@ class Similarity:
             traits = _traits(exercise, quoted) - self._given
             if code := [trait for trait in traits if trait.sort == "code"]:
                 self._wholes[student].add((exercise.id, max(code, key=lambda trait: trait.size).key))
+            text = quoted or exercise.answer
+            self._answers[student, exercise.id] = self._texts.setdefault(text, text)
             for trait in traits:
                 if len(holders := self._holders[exercise.id, trait]) <= _MOST_SHARERS:
                     holders.append(student)
-                    text = quoted or exercise.answer
-                    self._answers[student, exercise.id] = self._texts.setdefault(text, text)
 
     def pairs(self, most: int) -> list[Pair]:
         """The most striking first."""
@@ -97,6 +99,10 @@ class Similarity:
         counts = Counter(whole for own in self._wholes for whole in own)
         uncommon = [{whole for whole in own if counts[whole] <= _MANY * count} for own in self._wholes]
 
+        for pair in _with_a_rare_set(uncommon, counts, rare):
+            for whole in uncommon[pair[0]] & uncommon[pair[1]]:
+                found[pair].setdefault(whole[0], [(counts[whole], Trait("code", whole[1], _TELLING_SIZE))])
+
         def surprise(pair: tuple[int, ...]) -> float:
             """An exercise counts once for its code or behaviour, which go together, and once for its words."""
             rarest: dict[tuple[str, bool], float] = defaultdict(float)
@@ -109,7 +115,7 @@ class Similarity:
                 rarest[whole[0], False] = max(rarest[whole[0], False], math.log(count / (counts[whole] - 1)))
             # Two weak students share some wrong answers by chance, and differ in as many others.
             differing = {name for name, _ in uncommon[pair[0]] ^ uncommon[pair[1]]}
-            return sum(rarest.values()) * (1 + len(rarest) / (len(rarest) + len(differing)))
+            return sum(rarest.values()) * (1 + 4 * (len(rarest) / (len(rarest) + len(differing))) ** 2)
 
         def is_striking(pair: tuple[int, ...]) -> bool:
             sizes = [trait.size for traits in found[pair].values() for _, trait in traits]
@@ -132,6 +138,25 @@ class Similarity:
         ]
         shared.sort(key=lambda own: (own.sharers, own.exercise))
         return Pair((self._students[first], self._students[second]), shared)
+
+
+def _with_a_rare_set(uncommon: list[set[_Whole]], counts: Counter[_Whole], rare: int) -> set[tuple[int, int]]:
+    """The pairs who share so many uncommon answers that no pair of the class is likely to by chance."""
+    holders: dict[tuple[_Whole, ...], list[int]] = defaultdict(list)
+    for student, own in enumerate(uncommon):
+        shared = sorted(
+            (whole for whole in own if counts[whole] > 1), key=lambda whole: (counts[whole], whole[0])
+        )
+        for three in combinations(shared[:6], 3):
+            holders[three].append(student)
+    size = len(uncommon)
+    return {
+        (a, b)
+        for students in holders.values()
+        if len(students) <= rare
+        for a, b in combinations(students, 2)
+        if sum(math.log(size / counts[whole]) for whole in uncommon[a] & uncommon[b]) > 1.5 * math.log(size)
+    }
 
 
 def _traits(exercise: ExerciseResult, quoted: str) -> set[Trait]:

@@ -51,6 +51,23 @@ def test_what_many_share_or_the_sheet_gives_counts_for_nothing(answers, given):
     assert pairs(*answers, given=given) == []
 
 
+def test_a_rare_set_of_uncommon_answers_makes_a_pair_though_none_is_rare():
+    compared = Similarity()
+    for student in range(60):
+        # Each of five exercises has six further students with the odd answer, and they have no other.
+        exercises = [
+            ExerciseResult(
+                id=f"f{at}", status="passed", score=1, max_score=1, answer=ODD if is_odd else USUAL
+            )
+            for at in range(5)
+            for is_odd in [student >= 58 or student // 6 == at]
+        ]
+        compared.add(Result(assignment="a", student=str(student), score=5, max_score=5, exercises=exercises))
+    (pair,) = compared.pairs(10)
+    assert pair.students == ("58", "59")
+    assert [(own.sharers, own.answers) for own in pair.shared] == [(8, (ODD, ODD))] * 5
+
+
 def test_the_report_shows_both_answers_as_text():
     page = class_report(results(COMMENT % "x.mean()", COMMENT % "sum(x)"), lambda result: result.student)
     assert page.count("# &lt;b&gt;the trick") == 2 and "only these two" in page

@@ -2,7 +2,8 @@
 
 Each answer is reduced to traits that survive renaming, reordering and reformatting. Only a trait that a few
 students have makes pairs, so the work grows with the class and not with its square. Whole answers that are merely
-uncommon say little each, but a long run of them says much: they add to a pair's weight, and a rare set of them makes one.
+uncommon say little each, but a long run of them says much. They add to a pair's weight, and a rare set of them
+makes a pair too.
 """
 
 import ast

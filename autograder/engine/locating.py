@@ -47,6 +47,8 @@ def with_faults(
         searches[result.id] = editing = EditSearch(*about)
         if found := _unless_failing(editing.on_public_cases):
             changes[result.id] = found
+        elif result.status == "limit":
+            continue
         elif open_solution and result.id in checks.solutions and (case := editing.failing_case) is not None:
             searches[result.id] = _unless_failing(SubstitutionSearch, *about, case, open_solution) or editing
     for name, search in searches.items():

@@ -13,7 +13,7 @@ from autograder.sandbox import Launcher
 from autograder.verify.bench import Answer, grade_answers
 from autograder.verify.findings import Finding, Severity, Step, counted
 from autograder.verify.limits import Usage
-from autograder.verify.mutants import mutate, own_part
+from autograder.verify.mutants import mutate, of_another_type, own_part, with_axis_from_the_end
 
 # A mutant that runs this much longer than the reference is taken to hang.
 _PATIENCE = 20
@@ -41,7 +41,8 @@ def check_mutants(
     answers = [Answer(name, f"{parts[name][0]}\n{mutant}") for name, mutant in mutants]
     results = grade_answers(_impatient(checks, usages), answers, launcher)
     findings: list[Finding] = []
-    declared = 0
+    declared = harmless = 0
+    with_other_axes = []
     for exercise in exercises:
         own = {
             mutant: result
@@ -49,16 +50,31 @@ def check_mutants(
             if name == exercise.id
         }
         original = parts[exercise.id][1]
-        findings += _findings(exercise, original, own)
-        declared += sum(
-            any(covers(known, original, mutant) for known in exercise.equivalences)
-            for mutant, result in own.items()
-            if result.status == "passed"
+        passing = {mutant for mutant, result in own.items() if result.status == "passed"}
+        undeclared = {
+            mutant
+            for mutant in passing
+            if not any(covers(known, original, mutant) for known in exercise.equivalences)
+        }
+        other_axes = undeclared & with_axis_from_the_end(original, passing)
+        excused = other_axes | of_another_type(original, undeclared)
+        findings += _findings(
+            exercise, original, {mutant: own[mutant] for mutant in own if mutant not in excused}
+        )
+        declared += len(passing - undeclared)
+        harmless += len(excused)
+        with_other_axes += [exercise.id] if other_axes else []
+    if with_other_axes:
+        advice = "If a task allows arrays with more or fewer axes than its cases have, add such a case."
+        findings.append(
+            Finding("note", f"{', '.join(with_other_axes)}: an axis may be counted from the end.", advice)
         )
     survivors = sum(result.status == "passed" for result in results)
     summary = f"{len(mutants) - survivors} of {counted(len(mutants), 'mutant')} caught"
     if hanging := sum(result.status == "limit" for result in results):
         summary += f" ({hanging} by a limit)"
+    if harmless:
+        summary += f", {harmless} harmless"
     if declared:
         summary += f", {declared} declared equivalent"
     return Step("Mutants", summary, findings)

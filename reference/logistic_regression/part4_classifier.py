@@ -631,7 +631,6 @@ def predict(X, w, b):
 predict.cases(*MODERATE, weight=2)(moderate_scores)
 predict.cases(*LARGE, edge=True)(large_scores)
 predict.equivalent_mutant("> 0", ">= 0", reason="No score is exactly 0.")
-predict.equivalent_mutant("(X @ w + b > 0).astype(int)", "X @ w + b > 0", reason="Booleans count.")
 
 
 @predict.alternative

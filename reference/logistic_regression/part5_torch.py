@@ -116,8 +116,6 @@ def features_and_scores(rng, rows, features):
     return X, X @ w + rng.choice([-1, 1])
 
 
-train_linear.equivalent_mutant("loss.item()", "loss", reason="A tensor of one number counts as that number.")
-
 RUNS = ("short and long runs", "kurze und lange Läufe")
 
 
@@ -159,11 +157,6 @@ def train_logistic(model, X, y, lr, epochs):
         optimiser.step()
         losses.append(loss.item())
     return losses
-
-
-train_logistic.equivalent_mutant(
-    "loss.item()", "loss", reason="A tensor of one number counts as that number."
-)
 
 
 @train_logistic.cases(*RUNS, costly=True)

@@ -51,7 +51,6 @@ def predict_class(X, W, b):
 
 
 predict_class.cases(models)
-predict_class.equivalent_mutant("axis=1", "axis=-1", reason="That is the last axis.")
 
 
 @predict_class.mistake(

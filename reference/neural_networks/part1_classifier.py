@@ -128,9 +128,6 @@ class count_for_share(NearestCentroid):
         return super().score(X, y) * len(y)
 
 
-NearestCentroid.equivalent_mutant("axis=0", "axis=-2", reason="The rows are a matrix.")
-NearestCentroid.equivalent_mutant("axis=2", "axis=-1", reason="That is the last axis.")
-NearestCentroid.equivalent_mutant("axis=1", "axis=-1", reason="That is the last axis.")
 NearestCentroid.equivalent_mutant(
     ".sum(", ".mean(", reason="A common factor keeps the order of the distances."
 )

@@ -147,7 +147,6 @@ def sums_over_outputs(dout, cache):
     return *affine_backward(dout, cache)[:2], dout.sum(axis=1)
 
 
-affine_backward.equivalent_mutant("axis=0", "axis=-2", reason="dout is a matrix.")
 affine_backward.equivalent_mutant(
     "-1", "-2", reason="NumPy takes any negative length for the one to work out."
 )

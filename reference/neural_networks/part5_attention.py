@@ -129,5 +129,3 @@ class inverted_mask(MultiHeadAttention):
 MultiHeadAttention.equivalent_mutant(
     "embed_dim / num_heads", "embed_dim // num_heads", reason="The heads divide the features evenly."
 )
-MultiHeadAttention.equivalent_mutant("dim=2", "dim=-1", reason="That is the last axis.")
-MultiHeadAttention.equivalent_mutant("dim=3", "dim=-1", reason="That is the last axis.")

@@ -107,9 +107,6 @@ def lists_swapped(model, X, y, X_val, y_val, lr, batch_size, epochs):
 
 
 train_classifier.equivalent_mutant(
-    "loss.item()", "loss", reason="A tensor of one number counts as that number."
-)
-train_classifier.equivalent_mutant(
     "F.cross_entropy(model(X_val), y_val).item()",
     "F.cross_entropy(model(X_val), y_val)",
     reason="A tensor of one number counts as that number.",

@@ -79,9 +79,6 @@ def by_hand(model, X, y, lr, epochs):
     return losses
 
 
-train_network.equivalent_mutant("loss.item()", "loss", reason="A tensor of one number counts as that number.")
-
-
 @fit(
     loss="cross_entropy",
     optimum=0,

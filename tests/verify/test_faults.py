@@ -166,6 +166,18 @@ def test_survivors_and_declarations(findings):
     assert warning.startswith("warning: relu: equivalent_mutant('0.0', '1.0') matches no surviving mutant")
 
 
+def test_harmless_mutants_are_no_faults(findings):
+    source = """
+@exercise(en="Largest row sum", de="Größte Zeilensumme")
+def largest(x):
+    return float(x.sum(axis=1).max())
+
+largest.cases(lambda rng: [rng.normal(size=(3, 4))])
+"""
+    (note,) = findings(source, mutants=True)
+    assert note.startswith("note: largest: an axis may be counted from the end")
+
+
 def test_hanging_mutants_are_caught(tmp_path, launcher):
     countdown = """
     @exercise(seconds=600, en="Count down", de="Herunterzählen")

@@ -3,7 +3,7 @@ import ast
 import pytest
 
 from autograder.exercises.code import Equivalence
-from autograder.verify.mutants import mutate, own_part
+from autograder.verify.mutants import mutate, of_another_type, own_part, with_axis_from_the_end
 from autograder.verify.mutation import covers
 
 
@@ -71,3 +71,28 @@ def test_only_an_exercises_own_code_is_mutated():
 )
 def test_what_a_declaration_covers(old, new, mutant, expected):
     assert covers(Equivalence(old, new, "why"), "return (x > 0) + (y > 0)", mutant) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "survivors", "is_harmless"),
+    [
+        ("float(x.sum())", ["x.sum()"], True),
+        ("x.sum().item()", ["x.sum()"], True),
+        ("int(np.argmax(x))", ["np.argmax(x)"], True),
+        ("(x > y).astype(int)", ["x > y"], True),
+        ("dict(Counter(x))", ["Counter(x)"], True),
+        ("x.sum(axis=1)", ["x.sum(axis=-1)"], True),
+        ("x.sum(dim=0)", ["x.sum(dim=-2)"], True),
+        ("int(x * y)", ["x * y"], False),
+        ("x.astype(int)", ["x"], False),
+        ("float(abs(x))", ["float(x)"], False),
+        ("x.sum(axis=-1)", ["x.sum(axis=1)"], False),
+        ("x.sum(axis=0)", ["x.sum(axis=-1)"], False),
+        ("x.sum(axis=1)", ["x.sum(axis=-1)", "x.sum(axis=-2)"], False),
+    ],
+)
+def test_which_survivors_are_harmless(body, survivors, is_harmless):
+    source, *mutants = (function(f"return {own}") for own in (body, *survivors))
+    assert set(mutants) <= set(mutate(source))
+    harmless = of_another_type(source, mutants) | with_axis_from_the_end(source, mutants)
+    assert harmless == (set(mutants) if is_harmless else set())

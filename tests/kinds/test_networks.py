@@ -205,3 +205,30 @@ def _(rng):
 def test_the_faulty_line_of_a_network_is_found(judge, name, old, new):
     source = edited(ANSWERS[name], {old: new})
     assert new in (IMPORTS + source).split("\n")[judge(name, source).fault.line - 1]
+
+
+RECURRENT = """
+class Recurrent(nn.Module):
+    def __init__(self, i, n):
+        super().__init__()
+        self.n, self.layers = n, nn.ModuleList([{layers}])
+    def forward(self, x):
+        h, layers = torch.zeros(len(x), self.n), self.layers
+        for row in x.unbind(1):
+            h = torch.tanh({step})
+        return h
+"""
+APART = RECURRENT.format(
+    layers="nn.Linear(i, n), nn.Linear(n, n, False)", step="layers[0](row) + layers[1](h)"
+)
+JOINED = RECURRENT.format(layers="nn.Linear(i + n, n)", step="layers[0](torch.cat([row, h], 1))")
+
+
+@pytest.mark.parametrize(("solution", "answer"), [(APART, JOINED), (JOINED, APART)], ids=["apart", "joined"])
+def test_two_matrices_pass_for_one_on_joined_inputs(tmp_path, launcher, solution, answer):
+    cases = "Recurrent.cases(lambda rng: [(i, n, rng.normal(size=(2, 3, i))) for i, n in [(2, 3), (5, 2), (4, 4)]])"
+    declared = "from autograder.authoring import module\n@module(en='RNN')" + solution
+    sheet = Sheet(tmp_path, launcher, IMPORTS + declared + cases, libraries="numpy, torch")
+    for right in (answer, JOINED.replace("[row, h]", "[h, row]")):
+        assert sheet.grade("Recurrent", IMPORTS, right).status == "passed"
+    assert sheet.grade("Recurrent", IMPORTS, answer.replace("tanh", "sigmoid")).score == 0

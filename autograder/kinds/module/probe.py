@@ -25,6 +25,7 @@ from autograder.networks.models import in_mode
 from autograder.runner.probing import Call
 
 _MOST_OPERATIONS = 40
+_JOINING = ("cat", "concat", "concatenate", "hstack", "column_stack")
 
 
 def observe(call: Call, glancing: bool = False) -> dict[str, Any]:
@@ -60,7 +61,7 @@ def observe(call: Call, glancing: bool = False) -> dict[str, Any]:
     if weights and glancing:
         return seen | glance(model, trainable, batch, weights) | {"is_glance": True, "operations": []}
     if weights:
-        seen |= respond(build, batch, weights)
+        seen |= respond(build, batch, weights, joins=any(name in _JOINING for name, _ in operations.seen))
     with suppress(Exception):  # only an illustration, on inputs that the module need not cope with
         seen["plain_output"] = _plain_output(*build(), batch)
     seen |= _under_random_weights(model, trainable, batch, affine_draws, tries_one_row)

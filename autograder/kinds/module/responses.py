@@ -1,19 +1,20 @@
 """Runs a module under the grader's weights, in both modes, in each way that its parameters can hold them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
 
-from autograder.kinds.module.layouts import layouts
+from autograder.kinds.module.layouts import layouts, regrouped_layouts, swapped_layouts
 from autograder.kinds.module.randomness import FixedRandomness
 from autograder.kinds.module.weights import Shape, tied
 from autograder.networks.models import in_mode
 
 _DRAWS = 2
+_MOST_OTHER_LAYOUTS = 32
 _KEEPING_ALL = 0.001
 _LEVELS = (0.153, 0.371, 0.503, 0.629, 0.847, 0.999)
 _QUANTILES = 64
@@ -58,22 +59,25 @@ def gradients_of(output: Any, leaves: Sequence[torch.Tensor]) -> Sequence[torch.
     return torch.autograd.grad(total, leaves, allow_unused=True)
 
 
-def respond(build: Build, batch: Sequence[Any], weights: dict[str, Any]) -> dict[str, Any]:
-    """`weights` holds the fields of `Weights`."""
+def respond(build: Build, batch: Sequence[Any], weights: dict[str, Any], joins: bool) -> dict[str, Any]:
+    """`weights` holds the fields of `Weights`. `joins` says whether the module concatenates tensors."""
     model, parameters = build()
     with FixedRandomness(_KEEPING_ALL) as randomness, torch.no_grad():
         run(in_mode(model, training=True), batch)
     kinds = sorted(randomness.kinds)
     mirrorings = [chosen for count in range(len(kinds) + 1) for chosen in combinations(kinds, count)]
     fills = list(_fills(parameters, **weights))
+    fills += _other_fills(swapped_layouts, parameters, weights) if joins else []
     own_shapes = [tuple(parameter.shape) for parameter in parameters]
     # Weights by its own shapes can still show that a module with other layers has a known mistake.
     by_shape = [] if fills or weights["given"] else [(0, _drawn(own_shapes, weights["seed"]))]
+    # These can only show that a module is right: one that fails under them may still be cut in yet another way.
+    regrouped = [] if fills else _other_fills(regrouped_layouts, parameters, weights)
     return {
         "holds_weights": bool(fills),
         "responses": [
             {"period": period} | _response(build, batch, draws, mirrored)
-            for period, draws in fills or by_shape
+            for period, draws in fills or by_shape + regrouped
             for mirrored in mirrorings
         ],
     }
@@ -109,6 +113,14 @@ def _fills(
         own, right = (_drawn(side, seed, period, periods[0]) for side in (own_shapes, shapes))
         if torch.equal(_entries(own[0]), _entries(right[0])):
             yield period, own
+
+
+def _other_fills(
+    find: Callable[[list[Any], Fill], Iterator[Fill]], parameters: list[Any], weights: dict[str, Any]
+) -> list[tuple[int, list[Fill]]]:
+    draws = [weights["given"]] if weights["given"] else _drawn(weights["shapes"], weights["seed"])
+    found = zip(*(find(parameters, draw) for draw in draws), strict=False)
+    return [(0, list(own)) for own in islice(found, _MOST_OTHER_LAYOUTS)]
 
 
 def _entries(tensors: Sequence[torch.Tensor]) -> torch.Tensor:

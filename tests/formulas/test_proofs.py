@@ -296,6 +296,22 @@ def test_the_rule_holds_for_other_subjects(exercise, label, middle):
         assert judgement.mistake == "missing_step", marks(judgement)
 
 
+@pytest.mark.parametrize(
+    ("middle", "is_honest"),
+    [
+        ("(p + (1-p))^2 - p^2 - (1-p)^2", True),
+        ("(1 + p - p)^2 - p^2 - (1-p)^2", False),
+        ("(p + (1-p))^2 (1 - p^2 - (1-p)^2)", False),
+        ("1 - p^2 - (1-p)^2 + (p - p)^2", False),
+    ],
+)
+def test_a_one_that_sets_up_a_binomial_is_no_padding(middle, is_honest):
+    gini = proof("1 - p^2 - (1-p)^2 = 2p(1-p)", model="", points=1, variables={"p": "unit"}, en="Gini")
+    judgement = judge(gini, f"2p(1-p) = {middle} = 1 - p^2 - (1-p)^2")
+    assert (judgement.status == "passed") == is_honest
+    assert ("proof-gap-advice-algebra" in keys(judgement)) != is_honest
+
+
 def test_a_lemma_may_be_used_at_any_argument_but_only_if_it_is_allowed():
     claim, chain = "cosh(2x) + 1 = 2cosh(x)^2", "cosh(2x) + 1 = cosh(x)^2 + sinh(x)^2 + 1 = 2cosh(x)^2"
     lemmas = ["cosh(x)^2 - sinh(x)^2 = 1", "cosh(2x) = cosh(x)^2 + sinh(x)^2"]

@@ -119,6 +119,8 @@ def _advice(rule: Rule, before: Node, after: Node, step: Step) -> Message:
     """How to close the gap between two lines."""
     if has_derivative(before) != has_derivative(after):
         return say("proof-gap-advice-derivative", "hint")
+    if not any(own.parameters for own in rule.space.vocabulary.definitions):
+        return say("proof-gap-advice-algebra", "hint")
     if not rule.intermediate:
         return say("proof-gap-advice-definition", "hint")
     if step.objection == "unexplained":

@@ -136,6 +136,7 @@ class StepRule:
         if self._is_plain_algebra:
             # To spell out a power or a multiple is the very work that is wanted. Padding never saves a numeral.
             sides = {(at, side) for at, side in sides if _numerals(line) >= _numerals(self.claims[at][side])}
+            sides = set() if _sets_up_a_binomial(line) else sides
         if any(
             self._is_what_ln_gives(line, self.claims[claim][side], self.claims[claim][1 - side])
             for claim, side in sides
@@ -206,6 +207,21 @@ class StepRule:
 
 def _numerals(node: Node) -> int:
     return (node.op in tree.NUMBERS) + sum(map(_numerals, node.args))
+
+
+def _sets_up_a_binomial(line: Node) -> bool:
+    """As (a+b)² - a² - b² does, even where a + b is 1: multiplied out, the power cancels the other terms."""
+    terms = _terms(line)
+    taken_away = {reordered(own.args[0]) for own in terms if own.op == "neg"}
+    for base, exponent in (own.args for own in terms if own.op == "pow" and own.args[0].op == "add"):
+        powers = {reordered(tree.power(part, exponent)) for part in base.args}
+        if exponent.rational != 1 and len(powers) == len(base.args) and powers <= taken_away:
+            return True
+    return False
+
+
+def _terms(node: Node) -> list[Node]:
+    return [own for arg in node.args for own in _terms(arg)] if node.op == "add" else [node]
 
 
 def _outermost(node: Node, names: set[str]) -> set[str]:

@@ -9,6 +9,7 @@ proof-unreadable-line = Das ist Ausdruck { $number } Ihrer Kette.
 proof-false-step = Schritt { $number } ist der erste falsche: { $before } ist nicht gleich { $after }.
 proof-gap = Schritt { $number }, von { $before } zu { $after }, stimmt, ist aber nicht begründet: Hier fehlt ein Zwischenschritt.
 proof-gap-advice = Setzen Sie die Definition ein und zeigen Sie mindestens eine Form, die zwischen den beiden Seiten liegt. 0 zu addieren oder mit 1 zu multiplizieren zählt nur, wenn Sie damit weiterrechnen.
+proof-gap-advice-algebra = Zeigen Sie mindestens eine Form, die zwischen den beiden Seiten liegt. 0 zu addieren oder mit 1 zu multiplizieren zählt nur, wenn Sie damit weiterrechnen.
 proof-gap-advice-definition = Formen Sie den Ausdruck um, bis die Definition darin zu sehen ist, und setzen Sie erst dann den Namen der Funktion ein.
 proof-gap-advice-derivative = Setzen Sie die Definition ein und zeigen Sie, was die Ableitungsregeln ergeben, bevor Sie umformen.
 proof-gap-advice-rules = Erlaubt sind nur die Definitionen und die in der Aufgabe genannten Regeln. Setzen Sie die Definition ein und formen Sie von dort aus um.

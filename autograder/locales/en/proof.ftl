@@ -9,6 +9,7 @@ proof-unreadable-line = This is expression { $number } of your chain.
 proof-false-step = Step { $number } is the first false one: { $before } is not equal to { $after }.
 proof-gap = Step { $number }, from { $before } to { $after }, is true but not justified: a step is missing here.
 proof-gap-advice = Write out the definition, and show at least one form that lies between the two sides. Adding 0 or multiplying by 1 does not count unless you go on to use it.
+proof-gap-advice-algebra = Show at least one form that lies between the two sides. Adding 0 or multiplying by 1 does not count unless you go on to use it.
 proof-gap-advice-definition = Transform the expression until the definition can be seen in it, and only then put the function's name.
 proof-gap-advice-derivative = Write out the definition, and show what the rules of differentiation give before you rearrange it.
 proof-gap-advice-rules = Only the definitions and the rules named in the task may be used. Write out the definition, and go on from there by algebra.

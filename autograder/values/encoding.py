@@ -28,6 +28,8 @@ DTYPES = {
 }
 _DTYPE_NAMES = {dtype: name for name, dtype in DTYPES.items()}
 _WIDEST = {"f": "float64", "c": "complex128", "i": "int64", "u": "uint64"}
+_Path = tuple[int, ...]
+"""The ids of the containers around a value."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,11 @@ class Snapshot:
 
 
 def snapshot(value: Any) -> Snapshot:
-    return Snapshot(encode(value, depth=3))
+    return Snapshot(encode(value, within=(0, 0, 0)))
 
 
-def encode(value: Any, depth: int = 0) -> Any:
-    """What is not plain data, or is too large or deep, becomes `Opaque`. An iterator is used up."""
+def encode(value: Any, within: _Path = ()) -> Any:
+    """What is not plain data, is too large or deep, or holds itself, becomes `Opaque`. An iterator is used up."""
     kind = type(value)
     if value is None or kind is bool or kind is str or (kind is float and math.isfinite(value)):
         return value
@@ -53,7 +55,9 @@ def encode(value: Any, depth: int = 0) -> Any:
     common = _COMMON.get(kind) or (_tensor if kind is _loaded("torch", "Tensor") else None)
     if common is None and (scalar := _scalar(value)) is not None:
         return scalar
-    return _opaque(value) if depth >= MAX_DEPTH - 3 else (common or _container)(value, depth + 1)
+    if len(within) >= MAX_DEPTH - 3 or id(value) in within:
+        return _opaque(value)
+    return (common or _container)(value, (*within, id(value)))
 
 
 def _scalar(value: Any) -> Any:
@@ -103,20 +107,20 @@ def _loaded(module: str, name: str) -> Any:
     return getattr(sys.modules.get(module), name, ())
 
 
-def _container(value: Any, depth: int) -> Any:
+def _container(value: Any, within: _Path) -> Any:
     def each(items: abc.Iterable[Any]) -> list[Any]:
-        return [encode(item, depth) for item in items]
+        return [encode(item, within) for item in items]
 
     if isinstance(value, list | tuple):
-        return _sequence(value, depth)
+        return _sequence(value, within)
     if isinstance(value, np.ndarray):
-        return _array(value, depth)
+        return _array(value, within)
     if isinstance(value, abc.Mapping):
-        return _mapping(value, depth)
+        return _mapping(value, within)
     if isinstance(value, types.Tensor):
         return _numeric("tensor", value.array)
     if isinstance(value, _loaded("torch", "Tensor")):
-        return _tensor(value, depth)
+        return _tensor(value, within)
     if isinstance(value, abc.Set) and len(value) > MAX_ELEMENTS:
         return _too_large(value)
     if isinstance(value, abc.Set | types.Set):
@@ -125,25 +129,25 @@ def _container(value: Any, depth: int) -> Any:
     if isinstance(value, abc.Iterator | abc.ValuesView | range | deque):
         items = each(islice(value, MAX_ELEMENTS + 1))
         return _too_large(value) if len(items) > MAX_ELEMENTS else {"stream": [type(value).__name__, items]}
-    return _record(_as_record(value), depth)
+    return _record(_as_record(value), within)
 
 
-def _sequence(value: list[Any] | tuple[Any, ...], depth: int) -> Any:
+def _sequence(value: list[Any] | tuple[Any, ...], within: _Path) -> Any:
     if len(value) > MAX_ELEMENTS:
         return _too_large(value)
-    items = [encode(item, depth) for item in value]
+    items = [encode(item, within) for item in value]
     return items if isinstance(value, list) else {"tuple": items}
 
 
-def _mapping(value: abc.Mapping[Any, Any], depth: int) -> Any:
+def _mapping(value: abc.Mapping[Any, Any], within: _Path) -> Any:
     if len(value) > MAX_ELEMENTS:
         return _too_large(value)
     if all(isinstance(key, str) for key in value):
-        return {"dict": {key: encode(item, depth) for key, item in value.items()}}
-    return {"mapping": [[encode(item, depth) for item in part] for part in (value.keys(), value.values())]}
+        return {"dict": {key: encode(item, within) for key, item in value.items()}}
+    return {"mapping": [[encode(item, within) for item in part] for part in (value.keys(), value.values())]}
 
 
-def _tensor(tensor: Any, depth: int) -> Any:
+def _tensor(tensor: Any, within: _Path) -> Any:
     if tensor.numel() > MAX_ELEMENTS:
         return _too_large(tensor)
     torch = sys.modules["torch"]
@@ -152,14 +156,14 @@ def _tensor(tensor: Any, depth: int) -> Any:
     return _numeric("tensor", np.asarray(array))
 
 
-def _array(array: np.ndarray, depth: int) -> Any:
+def _array(array: np.ndarray, within: _Path) -> Any:
     if array.size > MAX_ELEMENTS:
         return _too_large(array)
     if isinstance(array, _loaded("numpy.ma", "MaskedArray")) and array.dtype.kind in "biuf":
         array = np.ma.filled(array.astype(float), np.nan)  # a masked element is no number
     if array.dtype.kind in "biufc":
         return _numeric("array", array)
-    return _record(_objects(np.asarray(array)), depth) if array.ndim else encode(array[()], depth)
+    return _record(_objects(np.asarray(array)), within) if array.ndim else encode(array[()], within)
 
 
 def _numeric(tag: str, array: np.ndarray) -> Any:
@@ -169,7 +173,7 @@ def _numeric(tag: str, array: np.ndarray) -> Any:
     return {tag: [_DTYPE_NAMES[array.dtype], array.shape, content]}
 
 
-_COMMON: dict[type, abc.Callable[[Any, int], Any]] = {
+_COMMON: dict[type, abc.Callable[[Any, _Path], Any]] = {
     list: _sequence,
     tuple: _sequence,
     dict: _mapping,
@@ -229,13 +233,13 @@ def _cells(entries: Any) -> list[Any]:
     return [str(item) if isinstance(item, pandas.Interval | pandas.Period) else item for item in items]
 
 
-def _record(value: Any, depth: int) -> Any:
+def _record(value: Any, within: _Path) -> Any:
     def each(*items: Any) -> list[Any]:
-        return [encode(item, depth) for item in items]
+        return [encode(item, within) for item in items]
 
     match value:
         case np.ndarray() | float():
-            return encode(value, depth)
+            return encode(value, within)
         case types.ObjectArray():
             return (
                 {"objects": [value.dtype, value.shape, each(*value.items)]}

@@ -105,3 +105,12 @@ def test_so_do_strings_sparse_matrices_and_generators():
     matrix = scipy.sparse.random(4, 3, density=0.4, random_state=0)
     assert (native(wire.as_received(matrix)) != matrix).nnz == 0
     assert list(native(wire.as_received(n * n for n in range(3)))) == [0, 1, 4]
+
+
+def test_a_container_that_holds_itself_is_cut_off_at_once():
+    shared = [1]
+    tree = {"left": shared, "right": shared}
+    tree |= {"parent": tree, "root": tree}
+    seen = wire.loads(wire.dumps(tree))
+    assert seen["left"] == seen["right"] == [1]
+    assert not isinstance(seen["parent"], dict)

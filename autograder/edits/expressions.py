@@ -42,10 +42,18 @@ _FORGOTTEN: dict[str, Sequence[str]] = {
             "correction=0",
         ),
     ),
-    **dict.fromkeys(["sort", "sorted"], ("reverse=True",)),
     **dict.fromkeys(["array", "asarray", "zeros_like", "empty_like"], ("dtype=float",)),
 }
 """By function, the keyword arguments that it is often called without."""
+_DOWNWARDS: dict[str, Sequence[str]] = {
+    "sorted": ["reverse=True"],
+    "sort": ["reverse=True", "descending=True"],
+    "argsort": ["descending=True"],
+    **dict.fromkeys(["sort_values", "sort_index"], ("ascending=False",)),
+}
+"""By function that sorts, the keyword arguments that turn it round."""
+_STATISTICS = ("mean", "median", "sum", "min", "max", "count")
+"""As pandas takes them by name."""
 _ALSO_ALIKE = [
     *("max maximum", "min minimum", "append extend", "remove pop", "dot outer", "abs square", "log log1p"),
     *(
@@ -210,11 +218,18 @@ def _replacements(node: ast.AST, parent: ast.AST, scope: Scope, is_called: bool)
             yield "arguments", 2, partial(filled, "len(_)", node.value)
         case ast.Constant(value=str(text)):
             yield from (("constant", 2, partial(ast.Constant, own)) for own in scope.words if own != text)
+            if text in _STATISTICS and isinstance(parent, ast.Call):
+                yield from (("function", 2, partial(ast.Constant, own)) for own in _STATISTICS if own != text)
+            elif isinstance(parent, ast.Subscript | ast.Call):
+                others = (own for own in scope.keys if own != text and text in scope.keys)
+                yield from (("name", 2, partial(ast.Constant, own)) for own in others)
         case ast.Constant(value=int() | float() | None):
             for other in (*scope.variables[:10], "0", "True", "False"):
                 yield "constant", 0 if other in scope.unused else 3.5, partial(filled, other)
             if isinstance(parent, ast.Assign):
-                yield from (("constant", 2, partial(filled, f"float('{own}')")) for own in ("-inf", "inf"))
+                # The best so far. Another number may do for the public cases by chance.
+                rank = 0.5 if ast.unparse(parent.targets[0]) in scope.compared else 2
+                yield from (("constant", rank, partial(filled, f"float('{own}')")) for own in ("-inf", "inf"))
             yield from (("constant", 4, partial(filled, f"len({name})")) for name in scope.parameters[:4])
         case ast.Subscript(whole, index):
             if not _is_stored(node):
@@ -264,9 +279,12 @@ def _other_calls(call: ast.Call, scope: Scope) -> Iterator[Proposal]:
         for other in (name, *alike[:1]):
             yield "function", 1, partial(with_fields, call, func=filled(f"{library}.{other}"))
     given = {keyword.arg for keyword in call.keywords}
-    for keyword in (filled(f"f({own})").keywords[0] for own in _FORGOTTEN.get(name, ())):
-        if keyword.arg not in given:
-            yield "arguments", 0, partial(with_fields, call, keywords=[*call.keywords, keyword])
+    for slip, table in (("arguments", _FORGOTTEN), ("direction", _DOWNWARDS)):
+        for keyword in (filled(f"f({own})").keywords[0] for own in table.get(name, ())):
+            if keyword.arg not in given:
+                yield slip, 0, partial(with_fields, call, keywords=[*call.keywords, keyword])
+    if scope.numpy and name in ("sort", "argsort"):
+        yield "direction", 0, partial(filled, "_[::-1]", call)
     if name in _ALONG_AN_AXIS:
         axes: list[dict[str, Any]] = (
             [{}] if given & {"axis", "dim"} else [{"axis": axis} for axis in (-1, 0, 1)]
@@ -361,11 +379,15 @@ def _wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Itera
         yield from (("missing", 1 + late // 2, f"_ {operator} {own}") for operator in "+-*/")
     for layer in scope.layers:
         yield "layer", (0 if layer in scope.unused else 2) + late, f"{layer}(_)"
+    if scope.words and getattr(node, "id", "") in scope.parameters:
+        yield from (("missing", 3, f"_.{step}()") for step in ("lower", "strip", "split"))
     if "pd" in scope.outer:
         steps = ("reset_index(drop=True)", "dropna()", "drop_duplicates()")
         yield from (("missing", 1 + 2 * late, f"_.{step}") for step in steps)
     if isinstance(node, ast.Name | ast.Subscript | ast.Attribute):
-        yield "copy", 3 + late, "_.copy()"
+        # Any arithmetic on a second name makes a copy too, and must not get the credit for that.
+        is_second_name = isinstance(parent, ast.Assign) and isinstance(node, ast.Name)
+        yield "copy", 0.5 if is_second_name else 3 + late, "_.clone()" if scope.uses_torch else "_.copy()"
         yield from (("index", 4 if not library else 6, text) for text in ("_[0]", "_[1]", "[_]", "len(_)"))
     yield from (("type", 4 + late if not library else 7, text) for text in ("list(_)", "tuple(_)"))
     if not library:

@@ -28,6 +28,10 @@ class Scope:
     """Variables, and attributes after `self.`, that nothing reads. The mistake is often that something should."""
     entries: list[str]
     """Those that it reads by a fixed key, such as `state['t']`."""
+    keys: list[str]
+    """The strings that it uses as keys, and the columns of the tables that it is given."""
+    compared: set[str]
+    """What it orders against something else."""
     words: Sequence[str]
     """The strings that it may be called with."""
     outer: Mapping[str, Any]
@@ -76,6 +80,8 @@ class Scope:
                 :4
             ],
             entries=list(dict.fromkeys(map(ast.unparse, entries)))[:4],
+            keys=list(dict.fromkeys(_keys(nodes, [outer.get(name) for name in own])))[:_MOST_NAMES],
+            compared={own.id for node in nodes for own in _ordered_by(node) if isinstance(own, ast.Name)},
             words=words,
             outer=outer,
             has_self="self" in parameters,
@@ -110,6 +116,23 @@ class Scope:
         if not isinstance(library, ModuleType) or name in vars(library):
             return []
         return ["log"] if name == "ln" else get_close_matches(name, vars(library))
+
+
+def _keys(nodes: list[ast.AST], values: list[Any]) -> list[str]:
+    keys = [node.slice for node in nodes if isinstance(node, ast.Subscript)]
+    keys += [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys if key]
+    looked_up = [getattr(key, "value", None) for key in keys]
+    columns = [name for own in values if type(own).__name__ == "DataFrame" for name in own.columns]
+    return [own for own in (*looked_up, *columns) if isinstance(own, str)]
+
+
+def _ordered_by(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+            return [left, right]
+        case ast.Call(ast.Name("max" | "min"), [left, right]):
+            return [left, right]
+    return []
 
 
 def _is_constructor(function: Function) -> bool:

@@ -66,6 +66,8 @@ def steps_in(
     steps = []
     for block, at, statement in _unconditional(function.body):
         outer: Any = block[at]
+        if _is_start_value(statement, block[at + 1 :]):
+            continue
         reads = []
         variable = _changed_by(statement)
         if variable:
@@ -119,6 +121,18 @@ def _unconditional(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], int,
             isinstance(own, ast.Return) for own in ast.walk(outer)
         ):
             return
+
+
+def _is_start_value(statement: ast.stmt, below: list[ast.stmt]) -> bool:
+    """Of a variable that a loop or branch goes on to change. A final value put there may outlast their faults."""
+    if not isinstance(statement, ast.Assign):
+        return False
+    is_fixed = not any(isinstance(own, ast.Name) for own in ast.walk(statement.value))
+    kinds = (ast.For, ast.While, ast.If) if is_fixed else (ast.For, ast.While)
+    inner = [own for outer in below if isinstance(outer, kinds) for own in ast.walk(outer)]
+    changed = {_changed_by(own) for own in inner if isinstance(own, ast.stmt)}
+    changed.update(*(_bound(target) for own in inner for target in getattr(own, "targets", ())))
+    return any(changed & _bound(target) for target in statement.targets)
 
 
 def _changed_by(statement: ast.stmt) -> str:

@@ -34,6 +34,8 @@ _LIKELY = {
     "step": "statement_missing statement_order indentation call",
     "backward": "statement_missing call",
     "update": "indentation arguments",
+    "new_optimiser": "indentation",
+    "row_order": "direction",
     "activation": "layer function",
     "registered": "parameter",
     "_mode": "statement_missing indentation",

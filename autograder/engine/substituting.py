@@ -126,7 +126,13 @@ class SubstitutionSearch:
         """To mark all that a function does says nothing, unless it stands beside a cause."""
         suspects = [step for step in steps if all(any(map(self._is_known, own)) for own in step.reads)]
         suspects = [step for step in suspects if step.body is None or self._traces[0][step.body]]
-        suspects.sort(key=lambda step: self._is_known(step.parts[0]))
+        unknown = [step for step in steps if not self._is_known(step.parts[0])]
+        # A value that a solution has too is suspect where it is the last such one: the statement may stop short.
+        trace = self._traces[0]
+        last_known = [trace[site] for step in unknown for sites in step.reads for site in sites]
+        known = [step for step in reversed(suspects) if step not in unknown]
+        known.sort(key=lambda step: trace[step.parts[0]] not in last_known)
+        suspects = [step for step in suspects if step in unknown] + known
         for step in sorted(suspects[:_MOST_SUSPECTS], key=steps.index):
             within = [site for site in step.parts[1:] if not self._is_known(site)]
             self._suspects.append([step.parts[0], *within[:_MOST_PARTS][::-1]])

@@ -103,6 +103,12 @@ class Checks(Data):
             (check, spec) for check, spec in specs if isinstance(spec, CellSpec) and spec.notebook == notebook
         ]
 
+    @property
+    def has_secrets(self) -> bool:
+        """Whether a process that has run the cases may have learnt something that no release holds."""
+        cases = (case for check in self.exercises for case in check.spec.all_cases())
+        return bool(self.solutions) or any(case.hidden for case in cases)
+
     def with_only(self, names: Collection[str]) -> "Checks":
         return self.model_copy(update={"exercises": [own for own in self.exercises if own.id in names]})
 

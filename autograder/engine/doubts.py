@@ -47,7 +47,7 @@ def assess_beyond_doubt(
         _for_review(*entry, checks.limits) if entry[1] else entry[0]
         for entry in (found[check.id] for check in asked)
     ]
-    for fidelity in ("fast", "faithful"):
+    for fidelity in ("fast", "faithful") if checks.has_secrets else ():
         wrong = {
             at: result
             for at, (check, result) in enumerate(zip(asked, results, strict=True))
@@ -74,11 +74,16 @@ def _assess(
         except NotLoadedError as error:
             unknown = Judgement(status="review")
             return {check.id: (exercise_result(check, unknown), [error.doubt]) for check in asked}, []
-    found = {}
-    for check, result in zip(asked, results, strict=True):
-        is_beyond_doubt = result.status in ("passed", "answered", "grader_error")
-        names = () if is_beyond_doubt else (check.id, *check.spec.uses)
-        found[check.id] = result, [doubt for name in names for doubt in runner.doubts.get(name, ())]
+        found = {}
+        for check, result in zip(asked, results, strict=True):
+            is_beyond_doubt = result.status in ("passed", "answered", "grader_error")
+            names = () if is_beyond_doubt else (check.id, *check.spec.uses)
+            found[check.id] = result, [doubt for name in names for doubt in runner.doubts.get(name, ())]
+        # With nothing to keep from it, this process can search too. A student's next one would import PyTorch anew.
+        if not checks.has_secrets:
+            sure = [(check, found[check.id][0]) for check in asked if not found[check.id][1]]
+            wrong = [result for check, result in sure if is_worth_locating(checks, check, result)]
+            found |= {result.id: (result, []) for result in with_faults(checks, runner, wrong, None)}
     return found, notes
 
 

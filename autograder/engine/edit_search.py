@@ -47,8 +47,8 @@ _LIKELY = {
 
 def budget(checks: Checks, check: ExerciseCheck, result: ExerciseResult) -> float:
     """Beside a named cause there is less: the student has an explanation, which also says what to try first."""
-    tries = check.spec.search_budget
-    return (min(tries, 15 + tries / 10) if result.mistake else tries) * checks.limits.fault_search
+    tries = check.spec.search_budget * checks.limits.fault_search
+    return min(tries, 20 + tries / 10) if result.mistake else tries
 
 
 @dataclass

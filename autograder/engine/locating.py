@@ -38,7 +38,7 @@ def is_worth_locating(checks: Checks, check: ExerciseCheck, result: ExerciseResu
 def with_faults(
     checks: Checks, runner: Runner, results: Sequence[ExerciseResult], open_solution: OpenSolution | None
 ) -> list[ExerciseResult]:
-    """These results, each with its fault where one is found. The runner must be fresh."""
+    """These results, each with its fault where one is found. The runner must have met no secret yet."""
     by_id = {check.id: check for check in checks.exercises}
     searches: dict[str, _Search] = {}
     changes: dict[str, _Changes] = {}

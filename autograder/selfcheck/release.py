@@ -13,6 +13,7 @@ from autograder.errors import UsageError
 from autograder.results import LANGUAGES, Language, Message, say
 
 LANGUAGE_VARIABLE = "AUTOGRADER_LANG"
+_SEARCH_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -71,4 +72,7 @@ def _chosen_language(given: str | None) -> Language | None:
 
 @lru_cache(maxsize=4)
 def _read(path: Path, language: Language | None, version: object) -> Checks:
-    return read_checks(path, language)
+    checks = read_checks(path, language)
+    # Somebody is waiting for a self-check, so it searches less long for a faulty line.
+    limits = checks.limits.model_copy(update={"fault_search": checks.limits.fault_search * _SEARCH_SHARE})
+    return checks.model_copy(update={"limits": limits})

@@ -142,6 +142,24 @@ FISHING = {fishing!r}
     assert "@" not in result.to_json() + result.exercises[0].repair
 
 
+def test_a_second_process_searches_only_where_the_first_has_met_a_secret(
+    course, assignment, checks, launcher
+):
+    class Counting:
+        starts = 0
+
+        def __getattr__(self, name):
+            self.starts += name == "start"
+            return getattr(launcher, name)
+
+    def starts(checks):
+        counting, files = Counting(), {"a.py": b"def odds(p):\n    return p * (1 - p)"}
+        assert grade(checks, Submission("s", files), counting, ["odds"]).exercises[0].fault.line == 2
+        return counting.starts
+
+    assert (starts(assignment.freeze(course.config, secret=None)), starts(checks)) == (1, 2)
+
+
 def test_no_release_holds_the_solutions(checks):
     assert "1 - p" in checks.solutions["odds"][0]
     assert b"solutions" not in dump_checks(checks)

@@ -48,10 +48,6 @@ class FitSpec(CodeSpec):
 
         return score(self, observations, context)
 
-    @property
-    def search_budget(self) -> int:
-        return 80
-
     def for_comparison(self) -> tuple[Spec, float]:
         """A long search in a network magnifies float32's rounding without bound, but decides no verdict."""
         cases = [case.model_copy(update={"losses": None}) for case in self.cases]

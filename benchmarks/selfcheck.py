@@ -31,7 +31,13 @@ from autograder.submissions.reading import answer_cell_id
 
 _ASSIGNMENT = "logistic_regression"
 _CHECK = [shutil.which("autograder", path=Path(sys.executable).parent), "check", "--json"]
-_TARGETS = {"whole check": 0.6, "whole check, one wrong loop": 0.6, "without torch": 0.15, "re-check": 0.1}
+_TARGETS = {
+    "whole check": 0.6,
+    "whole check, one wrong loop": 0.6,
+    "whole check, a futile search": 0.6,
+    "without torch": 0.15,
+    "re-check": 0.1,
+}
 
 
 @click.group(help=__doc__)
@@ -93,11 +99,14 @@ def speed(rounds: int) -> None:
     solved = {exercise.id: exercise.samples()[0].source for exercise in assignment.exercises}
     without_torch = {name: source for name, source in solved.items() if "torch" not in source}
     wrong_loop = solved | {"train_linear": solved["train_linear"].replace(".zero_grad()", "")}
+    beyond_repair = solved | {
+        "softmax": "import numpy as np\ndef softmax(v):\n    return np.sin(v) ** 3 + np.cos(7 * v)"
+    }
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        whole, plain, wrong = (
-            _notebook(course, root / name, answers)
-            for name, answers in (("whole", solved), ("plain", without_torch), ("wrong", wrong_loop))
+        whole, plain, wrong, futile = (
+            _notebook(course, root / str(number), answers)
+            for number, answers in enumerate([solved, without_torch, wrong_loop, beyond_repair])
         )
         class_cases.export(_public_cases(course), root / class_peers.CASES)
         peer = class_peers.NbgraderCourse(
@@ -111,6 +120,7 @@ def speed(rounds: int) -> None:
             seconds["nbgrader validate"].append(_validate(peer.root / "source" / _ASSIGNMENT, peer))
             seconds["whole check"].append(_check(whole, len(solved)))
             seconds["whole check, one wrong loop"].append(_check(wrong, len(solved) - 1))
+            seconds["whole check, a futile search"].append(_check(futile, len(solved) - 1))
             seconds["without torch"].append(_check(plain, len(without_torch)))
         with _watching(whole) as results:
             next(results)
@@ -123,7 +133,7 @@ def speed(rounds: int) -> None:
     for name, median in medians.items():
         ratio = median / medians["nbgrader validate"]
         click.echo(
-            f"{name:28} {median:6.2f} s"
+            f"{name:30} {median:6.2f} s"
             + (f"  {ratio:.3f} (target {_TARGETS[name]})" if name in _TARGETS else "")
         )
 

@@ -4,9 +4,7 @@ import pkgutil
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from autograder.checks.observations import Observation
-from autograder.checks.protocol import Case, Context, Request, Spec
-from autograder.config import Limits
+from autograder.checks.protocol import Case, Request, Spec
 from autograder.results import Data, Message, Text
 
 
@@ -48,10 +46,6 @@ class CodeSpec(Spec):
 
     def probe_options(self, indices: Sequence[int], seconds: float) -> dict[str, Any]:
         return {}
-
-    def progress(self, index: int, seen: Observation) -> float:
-        alone = self.model_copy(update={"cases": [self.cases[index]], "mistakes": []})
-        return 1.0 if alone.score([seen], Context("", Limits(), 0)).status == "passed" else 0.1
 
     def texts(self) -> Iterator[tuple[str, Text]]:
         yield from ((f"the mistake {known.id}", known.text) for known in self.mistakes)

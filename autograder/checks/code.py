@@ -2,6 +2,8 @@
 
 import pkgutil
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from importlib.util import find_spec
 from typing import Any
 
 from autograder.checks.protocol import Case, Request, Spec
@@ -55,8 +57,16 @@ class CodeSpec(Spec):
 
     def faults(self) -> Iterator[str]:
         for path in self.forbid:
-            if not _exists(path):
+            if not _exists(path) and not _is_of_an_absent_library(path):
                 yield f"forbid names {path}, which does not exist, so it forbids nothing."
+
+
+def _is_of_an_absent_library(path: str) -> bool:
+    """Another machine may have it. A misspelling of a usual one is none."""
+    library = path.partition(".")[0]
+    return not find_spec(library) and not get_close_matches(
+        library, ["numpy", "scipy", "torch", "pandas", "math", "np"]
+    )
 
 
 def _exists(path: str) -> bool:

@@ -312,3 +312,19 @@ def test_the_cause_of_a_poor_fit_is_named(judge, changes, mistake):
 def test_a_cause_is_named_beside_a_distraction(judge, name, source, mistake, score):
     result = judge(name, source)
     assert (result.mistake, result.score) == (mistake, score)
+
+
+def test_a_loop_that_yields_its_losses_is_credited_for_training(judge):
+    source = """
+def train_linear(model, X, y, lr, epochs):
+    optimiser = torch.optim.SGD(model.parameters(), lr=lr)
+    for _ in range(epochs):
+        optimiser.zero_grad()
+        loss = torch.nn.functional.mse_loss(model(X), y)
+        loss.backward()
+        optimiser.step()
+        yield loss.item()
+"""
+    result = judge("train_linear", "import torch" + source)
+    assert result.score / result.max_score == 0.5, result.feedback
+    assert result.mistake == "not_a_list"

@@ -1,6 +1,6 @@
 """Hands a training loop the grader's model, and records the weights, the rows and the mode whenever it uses it."""
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
@@ -161,6 +161,8 @@ def observe(call: Call, most_updates: float = float("inf"), past_prints: bool = 
             patches.enter_context(replaced(owner, name, noticing(getattr(owner, name), notice)))
         try:
             returned = answer(*given)
+            if isinstance(returned, Generator):  # it trains only as its values are asked for
+                returned = iter(list(returned))
         except _TooManyUpdates:
             was_cut = True
     return watcher.summary() | {

@@ -1,4 +1,4 @@
-code-all-cases = alle Fälle
+code-all-cases = die Testfälle
 code-passed = In allen Fällen richtig.
 code-differs = In diesem Fall stimmt etwas nicht:
 code-raises = Dieser Fall bricht mit einem Fehler ab:

@@ -1,4 +1,4 @@
-code-all-cases = all cases
+code-all-cases = the test cases
 code-passed = Right in every case.
 code-differs = Here is a case that goes wrong:
 code-raises = Here is a case that ends in an error:

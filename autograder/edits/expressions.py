@@ -160,7 +160,12 @@ def _replacements(node: ast.AST, parent: ast.AST, scope: Scope, is_called: bool)
                 yield from (("name", 2, partial(ast.Constant, own)) for own in others)
         case ast.Constant(value=int() | float() | None):
             for other in (*scope.variables[:10], "0", "True", "False"):
-                yield "constant", 0 if other in scope.unused else 3.5, partial(filled, other)
+                is_likely = other == "0" and isinstance(node.value, float)
+                yield (
+                    "constant",
+                    0 if other in scope.unused else 1.5 if is_likely else 3.5,
+                    partial(filled, other),
+                )
             if isinstance(parent, ast.Assign):
                 # The best so far. Another number may do for the public cases by chance.
                 rank = 0.5 if ast.unparse(parent.targets[0]) in scope.compared else 2

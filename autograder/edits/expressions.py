@@ -71,11 +71,15 @@ def _exchanges(statement: ast.stmt, scope: Scope) -> Iterator[Edit]:
 
 
 def _narrowed(place: Any, make: Callable[[], Any]) -> Any:
-    """Of a call over several lines, the one argument that the edit takes out."""
+    """Of a call over several lines, the one argument that the edit takes out, or the first that it moves."""
     if isinstance(place, ast.Call) and place.lineno != place.end_lineno:
-        left = {id(node) for node in ast.walk(make())}
+        new = make()
+        left = {id(node) for node in ast.walk(new)}
         gone = [own for own in (*place.args, *place.keywords) if id(own) not in left]
-        return gone[0] if len(gone) == 1 else place
+        moved = [
+            own for own, other in zip(place.args, getattr(new, "args", ()), strict=False) if own is not other
+        ]
+        return gone[0] if len(gone) == 1 else moved[0] if moved and not gone else place
     return getattr(place, "test", place)
 
 

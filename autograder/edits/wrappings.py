@@ -25,6 +25,8 @@ def wrappings(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> Iterat
     late = 0 if isinstance(parent, ast.stmt | ast.Lambda) else 2
     # What a helper's result lacks, the helper is likely to lack.
     late += isinstance(scope.outer.get(called_name(node)), FunctionType)
+    # And what a variable lacks when it is returned, it lacked when it was computed.
+    late += isinstance(node, ast.Name) and isinstance(parent, ast.Return)
     library = scope.library
     if key == "iter":
         yield from (

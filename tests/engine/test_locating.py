@@ -92,6 +92,14 @@ def test_the_wrong_part_of_a_formula_is_named(judge):
     assert "Look at 2 + e^x" in result.feedback
 
 
+def test_what_a_result_lacks_is_marked_where_it_is_computed(grade_files):
+    source = (
+        "def predict_proba(X, w, b):\n    p = 1 / (1 + np.exp(-X @ w - b))\n    both = np.array([1 - p, p])\n"
+    )
+    source = f"import numpy as np\n{source}    return both"
+    assert grade_files({"a.py": source}, ["predict_proba"]).exercises[0].fault.line == 4
+
+
 def test_one_slip_in_two_places_is_marked_in_both(grade_files):
     source = (
         "import numpy as np\ndef logit(p):\n    a = np.log10(p)\n    b = np.log10(1 - p)\n    return a - b"

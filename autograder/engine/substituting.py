@@ -125,6 +125,8 @@ class SubstitutionSearch:
         self._vague = {step.parts[0] for step in steps if step.is_all and not result.mistake}
         """To mark all that a function does says nothing, unless it stands beside a cause."""
         suspects = [step for step in steps if all(any(map(self._is_known, own)) for own in step.reads)]
+        # A statement that reads nothing only sets a start value, and any result would pass in its place.
+        suspects = [step for step in suspects if step.reads]
         suspects = [step for step in suspects if step.body is None or self._traces[0][step.body]]
         unknown = [step for step in steps if not self._is_known(step.parts[0])]
         # A value that a solution has too is suspect where it is the last such one: the statement may stop short.

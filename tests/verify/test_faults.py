@@ -195,3 +195,16 @@ def test_hanging_mutants_are_caught(tmp_path, launcher):
 def test_a_solution_that_calls_what_it_forbids_is_not_built(findings):
     with pytest.raises(AuthorError, match=r"numpy\.add"):
         findings(DOUBLE.replace("x + x", "np.add(x, x)"), "double.forbid.append('numpy.add')")
+
+
+def test_a_lone_argument_in_a_tuple_is_noticed(findings):
+    source = """
+@exercise(points=1, en="L", de="L")
+def length(items):
+    return len(items)
+
+@length.cases
+def _(rng):
+    yield (rng.integers(9, size=4).tolist(),)
+"""
+    assert any("tuple of one" in own for own in findings(source))

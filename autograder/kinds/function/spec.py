@@ -155,6 +155,12 @@ class FunctionSpec(CodeSpec):
         yield from super().texts()
         yield from ((f"the requirement {own.id}", own.text) for own in self.requirements)
 
+    def faults(self) -> Iterator[str]:
+        yield from super().faults()
+        arguments = [own for case in self.cases for own in case.args]
+        if len(self.parameters) == 1 and all(isinstance(own, tuple) and len(own) == 1 for own in arguments):
+            yield "every case is a tuple of one. With one parameter, yield the argument itself, without a comma."
+
     def for_comparison(self) -> tuple[Spec, float]:
         """Slack comes from rounding errors, which differ between processors."""
         cases = [

@@ -125,8 +125,7 @@ class SubstitutionSearch:
         self._vague = {step.parts[0] for step in steps if step.is_all and not result.mistake}
         """To mark all that a function does says nothing, unless it stands beside a cause."""
         suspects = [step for step in steps if all(any(map(self._is_known, own)) for own in step.reads)]
-        # A statement that reads nothing only sets a start value, and any result would pass in its place.
-        suspects = [step for step in suspects if step.reads]
+        suspects = [step for step in suspects if self._reads_a_value(step)]
         suspects = [step for step in suspects if step.body is None or self._traces[0][step.body]]
         unknown = [step for step in steps if not self._is_known(step.parts[0])]
         # A value that a solution has too is suspect where it is the last such one: the statement may stop short.
@@ -162,6 +161,11 @@ class SubstitutionSearch:
     def _repair(self, substitution: Substitution) -> Repair:
         return Repair(places=[self._places[site] for site in substitution if site in self._places])
 
+    def _reads_a_value(self, step: _Step) -> bool:
+        """Otherwise it only sets a start value or hands one on, and any result would pass in its place."""
+        sites = [site for own in step.reads for site in own]
+        return any(not _is_blank(own) for trace in self._traces for site in sites for own in trace[site])
+
     def _is_known(self, site: int) -> bool:
         """Whether each of its values is one that a solution has in that case too, a length, or all zeros."""
         for case, trace in zip(self._compared, self._traces, strict=True):
@@ -170,8 +174,7 @@ class SubstitutionSearch:
             ]
             lengths = [((), 2.0 * length, 2.0 * length) for length in {n for own in known for n in own[0]}]
             for own in trace[site][:MOST_EVALUATIONS]:
-                is_blank = own is True or (own and own[0] and not own[2])
-                if not is_blank and not any(_is_same(own, other) for other in known + lengths):
+                if not _is_blank(own) and not any(_is_same(own, other) for other in known + lengths):
                     return False
         return any(trace[site] for trace in self._traces)
 
@@ -219,6 +222,11 @@ class SubstitutionSearch:
 
 def _replacing(substitution: Substitution, case: int) -> list[Any]:
     return [[site, value.entries[case]] for site, value in substitution.items()]
+
+
+def _is_blank(signature: Signature) -> bool:
+    """No computed value, or an array that is empty or all zeros."""
+    return signature if isinstance(signature, bool) else bool(signature[0]) and not signature[2]
 
 
 def _shape(signature: Signature) -> object:

@@ -121,10 +121,13 @@ def test_within_a_line_the_part_is_marked_that_a_value_mends(grade_files):
     assert marks(result) == [(3, "np.cos(np.tan(p) + 0.3 * np.sin(p))")]
 
 
-def test_a_start_value_is_not_blamed_for_a_loop_that_leaves_it_alone(grade_files):
-    source = "def odds(p):\n    result = []\n    for _ in range(3):\n        print(result.append)\n    return result"
+@pytest.mark.parametrize("start", ["[]", "7.5"])
+def test_a_start_value_is_not_blamed_for_a_loop_that_leaves_it_alone(grade_files, start):
+    source = (
+        f"def odds(p):\n    result = {start}\n    for _ in range(3):\n        print(p)\n    return result"
+    )
     (result,) = grade_files({"a.py": source}, ["odds"]).exercises
-    assert 2 not in [number for number, _ in marks(result)]
+    assert (result.status, marks(result)) == ("failed", [])
 
 
 def test_a_line_is_not_blamed_for_what_went_wrong_before_it(softmax):

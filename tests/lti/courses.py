@@ -15,7 +15,8 @@ WORTH = {3: _SLOPE + _MEAN, 2: _WRONG_SLOPE + _MEAN, 1: _SLOPE + _SUM, 0: _WRONG
 UNDECIDED = 'error_slope = "2w - 6 + exp(-10^6)"\n'
 UNDECIDED_AND_2 = UNDECIDED + _MEAN
 
-DOUBLE = "def double(x):\n    return 2 * x\n"
+DOUBLE = "import random\ndef double(x):\n    return 2 * x + random.SystemRandom().random() / 1e9\n"
+"""Its last digits differ in each run. Equal results are judged once, and would not reach the fragile requirement again."""
 CUBE = "def cube(x):\n    return x**3\n"
 _FRAGILE = '''
 from autograder.authoring import exercise
@@ -29,7 +30,7 @@ def double(x):
 
 @double.cases
 def _(rng):
-    yield (int(rng.integers(1, 100)),)
+    yield float(rng.integers(1, 100))
 
 
 @double.requirement(en="It must be twice x.")
@@ -41,7 +42,7 @@ def is_double(result, x):
         os._exit(1)
     while os.path.exists({stall!r}):
         time.sleep(0.02)
-    return result == 2 * x
+    return abs(result - 2 * x) < 1e-6
 '''
 
 

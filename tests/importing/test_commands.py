@@ -37,8 +37,8 @@ def double(x):
 
 @double.cases
 def _(rng):
-    yield (rng.normal(),)
-    yield (rng.normal(),)
+    yield rng.normal()
+    yield rng.normal()
 '''
 
 

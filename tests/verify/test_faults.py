@@ -197,6 +197,12 @@ def test_a_solution_that_calls_what_it_forbids_is_not_built(findings):
         findings(DOUBLE.replace("x + x", "np.add(x, x)"), "double.forbid.append('numpy.add')")
 
 
+@pytest.mark.parametrize(("path", "is_fault"), [("not_installed_here.twice", False), ("nunpy.add", True)])
+def test_a_ban_may_name_a_library_that_is_absent_but_not_misspell_one(findings, path, is_fault):
+    found = findings(DOUBLE, f"double.forbid.append({path!r})")
+    assert any("forbids nothing" in own for own in found) == is_fault
+
+
 def test_a_lone_argument_in_a_tuple_is_noticed(findings):
     source = """
 @exercise(points=1, en="L", de="L")

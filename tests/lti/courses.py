@@ -16,7 +16,7 @@ UNDECIDED = 'error_slope = "2w - 6 + exp(-10^6)"\n'
 UNDECIDED_AND_2 = UNDECIDED + _MEAN
 
 DOUBLE = "import random\ndef double(x):\n    return 2 * x + random.SystemRandom().random() / 1e9\n"
-"""Its last digits differ in each run. Equal results are judged once, and would not reach the fragile requirement again."""
+"""Its last digits differ in each run: equal results are judged once, and would not reach the requirement again."""
 CUBE = "def cube(x):\n    return x**3\n"
 _FRAGILE = '''
 from autograder.authoring import exercise

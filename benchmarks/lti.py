@@ -195,7 +195,11 @@ def run(database: str, course: Path, assignment: str, works: list[Work], seconds
         lms = Lms()
         stack.callback(lms.stop)
         service.register(lms)
-        return rush(service, lms, assignment, works, seconds)
+        try:
+            return rush(service, lms, assignment, works, seconds)
+        except RuntimeError as error:
+            error.add_note(f"The service's log:\n{service.log.read_text()}")
+            raise
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Literal
 
+from autograder.parsing import parse_python
 from autograder.results import ExerciseResult, Quotation, Result
 
 Sort = Literal["code", "behaviour", "words"]
@@ -182,7 +183,7 @@ def _traits_of_code(source: str) -> frozenset[Trait]:
         for token in tokenize.generate_tokens(io.StringIO(source).readline) if "#" in source else ():
             traits.update(_phrases(token.string) if token.type == tokenize.COMMENT else ())
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
+            tree = parse_python(source)
         bound = {
             node.id
             for node in ast.walk(tree)

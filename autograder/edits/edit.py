@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from autograder.edits.changes import put
+from autograder.parsing import parse_python
 
 MOST_PLACES = 3
 
@@ -98,5 +99,5 @@ def filled(template: str, hole: Any = None) -> Any:
 
 @cache
 def _parsed(template: str) -> ast.AST:
-    (statement,) = ast.parse(template).body
+    (statement,) = parse_python(template).body
     return statement.value if isinstance(statement, ast.Expr) else statement

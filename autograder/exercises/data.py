@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import AuthorError
+from autograder.parsing import parse_python
 from autograder.submissions.archive import is_litter
 
 MOST_FILES = 1000
@@ -134,7 +135,7 @@ def _arguments(source: bytes) -> list[str]:
     if b"data(" not in source or b"autograder" not in source:
         return []
     try:
-        calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call) and node.args]
+        calls = [node for node in ast.walk(parse_python(source)) if isinstance(node, ast.Call) and node.args]
     except (SyntaxError, ValueError):
         return []
     ours = ("data", "authoring.data", "autograder.authoring.data")

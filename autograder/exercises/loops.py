@@ -7,6 +7,7 @@ from typing import Any
 from autograder.errors import AuthorError
 from autograder.exercises.base import Sample
 from autograder.exercises.code import CodeExercise
+from autograder.parsing import parse_python
 
 
 class LoopExercise(CodeExercise):
@@ -21,9 +22,9 @@ class LoopExercise(CodeExercise):
         """The runner gives every call the same random state. An unused draw stands for a student's other one."""
         if not number:
             return sample.source
-        tree = ast.parse(sample.source)
+        tree = parse_python(sample.source)
         answer = tree.body[-1]
         assert isinstance(answer, ast.FunctionDef)
         draws = f"__import__('torch').rand({1000 * number}); __import__('numpy').random.rand({1000 * number})"
-        answer.body[:0] = ast.parse(draws).body
+        answer.body[:0] = parse_python(draws).body
         return ast.unparse(tree)

@@ -1,11 +1,11 @@
 """What stands between exercises and earns no points: text, and code to run and look at."""
 
-import ast
 import inspect
 
 from autograder.errors import AuthorError
 from autograder.exercises.base import bilingual
 from autograder.exercises.parts import Part
+from autograder.parsing import parse_python
 
 
 class Prose(Part):
@@ -21,7 +21,7 @@ class Demo(Part):
         super().__init__()
         self.code = inspect.cleandoc(code)
         try:
-            ast.parse(self.code)
+            parse_python(self.code)
         except SyntaxError as error:
             raise AuthorError(f"the demo is not Python, as the sheet's script needs: {error}") from None
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from autograder.errors import AuthorError
 from autograder.exercises.parts import Part
 from autograder.exercises.source import MARKER, Definition, definition, has_markers, needed_by, source_text
+from autograder.parsing import parse_python
 from autograder.results import Language
 
 Decorated = TypeVar("Decorated")
@@ -49,7 +50,7 @@ def class_outline(node: ast.ClassDef, comment: str) -> list[str]:
 def without_solutions(source: str, comment: str) -> str:
     """Each region between markers becomes a comment and a statement that raises."""
     lines, kept, start = source.split("\n"), [], None
-    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+    functions = [node for node in ast.walk(parse_python(source)) if isinstance(node, ast.FunctionDef)]
     for number, line in enumerate(lines, 1):
         marker = match[1].upper() if (match := MARKER.match(line)) else None
         if marker and (marker == "BEGIN") != (start is None):
@@ -77,14 +78,14 @@ def without_solutions(source: str, comment: str) -> str:
     if start is not None:
         raise AuthorError("a `### BEGIN SOLUTION` has no `### END SOLUTION` in the same definition")
     try:
-        ast.parse(stub := "\n".join(kept))
+        parse_python(stub := "\n".join(kept))
     except SyntaxError:
         raise AuthorError("solution markers must enclose whole statements") from None
     return stub
 
 
 def without_docstring(source: str) -> str:
-    (node,) = ast.parse(source).body
+    (node,) = parse_python(source).body
     assert isinstance(node, Definition)
     if ast.get_docstring(node) is None:
         return source

@@ -20,6 +20,7 @@ from typing import Any
 from autograder.errors import AuthorError
 from autograder.exercises.base import Exercise, exercise_of
 from autograder.exercises.data import DataPath, data, students_path
+from autograder.parsing import parse_python
 from autograder.runner.names import bound_names
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -117,7 +118,7 @@ def released_with_helpers(function: Any, exercise: Exercise) -> tuple[str, str, 
 
 def _released(source: str, implementation: Any, through_markers: bool = False) -> "_ReleaseCollector":
     collector = _ReleaseCollector(implementation, through_markers)
-    collector.add_needs(ast.parse(source).body[0], sys.modules[implementation.__module__])
+    collector.add_needs(parse_python(source).body[0], sys.modules[implementation.__module__])
     return collector
 
 
@@ -226,7 +227,7 @@ class _Collector:
             target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
             target = ast.Name(alias) if isinstance(target, ast.Name) else target
             self.add(
-                alias, ast.parse(f"{ast.unparse(target)} = {ast.unparse(statement.value)}").body[0], origin
+                alias, parse_python(f"{ast.unparse(target)} = {ast.unparse(statement.value)}").body[0], origin
             )
         else:
             self.statements[alias] = f"{alias} = {value!r}"
@@ -312,7 +313,7 @@ def _tree(module: ModuleType) -> ast.Module:
     return _parsed("".join(linecache.getlines(module.__file__ or "")))
 
 
-_parsed = cache(ast.parse)
+_parsed = cache(parse_python)
 
 
 @cache

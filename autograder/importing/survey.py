@@ -12,6 +12,7 @@ from pathlib import Path
 
 from autograder.course.imported import SourceCell, SourceNotebook
 from autograder.engine import Checks
+from autograder.parsing import parse_python
 from autograder.runner.cells import as_python
 
 _DIFFERENCES = {
@@ -92,7 +93,7 @@ def libraries(folder: Path, notebooks: Sequence[SourceNotebook]) -> tuple[list[s
 def _imports(source: str) -> Iterator[str]:
     """To two levels. The second may be no module."""
     with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-        for node in ast.walk(ast.parse(source)):
+        for node in ast.walk(parse_python(source)):
             if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 yield from (".".join((prefix + alias.name).split(".")[:2]) for alias in node.names)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
+from autograder.parsing import parse_python
+
 
 class _Guarded(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
@@ -21,7 +23,7 @@ def past_failing_prints(function: Any) -> Callable[..., Any]:
     """A copy of a plain function. Anything else, such as a decorated one, stays as it is."""
     if not isinstance(function, FunctionType) or function.__closure__:
         return function
-    tree = _Guarded().visit(ast.parse(textwrap.dedent(inspect.getsource(function))))
+    tree = _Guarded().visit(parse_python(textwrap.dedent(inspect.getsource(function))))
     scope: dict[str, Any] = {}
     exec(compile(ast.fix_missing_locations(tree), "<guarded>", "exec"), function.__globals__, scope)
     return scope.popitem()[1]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from autograder.parsing import parse_python
 from autograder.results import NEEDS_A_PERSON, ExerciseResult, Message, Picture, Quotation, Result
 
 WHOLE = "*"
@@ -67,7 +68,7 @@ def _content(exercise: ExerciseResult) -> object:
         )
         return None if is_cut or refers else _seen(exercise)
     try:
-        match ast.parse(exercise.answer).body:
+        match parse_python(exercise.answer).body:
             case [ast.Assign(value=value)]:
                 return [ast.literal_eval(value)]
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):

@@ -1,12 +1,12 @@
 """A probe that runs test cells again, with small edits in the student's functions. See `autograder.runner.editing`."""
 
-import ast
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from types import CodeType, FrameType
 from typing import Any
 
+from autograder.parsing import parse_python
 from autograder.runner import surroundings
 from autograder.runner.cells import RunningCell, as_python, shown_figures
 from autograder.runner.editable import Editable, Leads, Path
@@ -31,7 +31,7 @@ def observe(
 ) -> None:
     """Reports the edits under which no test raises: out of `edits`, or else the likeliest few of all."""
     code = Editable(function_sources(None, cell.namespace, [], answers), Leads(given))
-    compiled = [compile(ast.parse(as_python(test)), "<test>", "exec") for test in tests]
+    compiled = [compile(parse_python(as_python(test)), "<test>", "exec") for test in tests]
     found = cell.report["edits"] = []
     steps = [0]
     if edits is None:

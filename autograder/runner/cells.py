@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.parsing import parse_python
 from autograder.runner import failures, surroundings
 from autograder.runner.guard import Guard
 from autograder.runner.workspace import Workspace
@@ -40,7 +41,7 @@ def as_python(source: str) -> str:
     for text in (source, _ONLY_DISPLAYS.sub(r"\1pass", source)):
         try:
             with warnings.catch_warnings(action="ignore"):
-                ast.parse(text)
+                parse_python(text)
         except SyntaxError:
             continue
         return text
@@ -129,7 +130,7 @@ class Kernel:
 
     def _run(self, request: dict[str, Any], file: str, report: dict[str, Any]) -> None:
         source = as_python(request["source"])
-        cell = RunningCell(file, source, ast.parse(source, file), self.namespace, self._flags, report)
+        cell = RunningCell(file, source, parse_python(source, file), self.namespace, self._flags, report)
         observe: Callable[..., Any] = RunningCell.run
         if request["probe"]:
             observe = import_module(request["probe"]).observe

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
+from autograder.parsing import parse_python
+
 _STRING_OR_COMMENT = re.compile(r"""#[^\n]*|(?:\b([A-Za-z]{1,2}))?(\"{3}|'{3}|"|')""")
 _IN_FIELD = re.compile(_STRING_OR_COMMENT.pattern + r"|[()\[\]{}:]|![rsa]\s*(?=[:}])")
 _TYPE_PARAMETERS = r"\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])++\]"
@@ -24,7 +26,7 @@ def parse_as_newer(source: str) -> tuple[ast.stmt, str] | None:
         try:
             if (rewritten := rewrite(source)) != source:
                 source = rewritten
-                return ast.parse(source).body[0], ".".join(map(str, version))
+                return parse_python(source).body[0], ".".join(map(str, version))
         except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
             pass
     return None

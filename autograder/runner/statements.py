@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from autograder.parsing import parse_python
 from autograder.runner.names import bound_names, imported_modules
 from autograder.runner.newer_syntax import parse_as_newer
 from autograder.runner.scanning import Scanner
@@ -102,7 +103,7 @@ def _dedented(lines: list[str]) -> list[str]:
 def _parsed(code: list[str], lines: list[str], start: int, cell: int | None) -> list[Statement]:
     """The statements of `code`, which is what Python is to read for the lines from `start` on."""
     try:
-        module = ast.parse("\n".join(code))
+        module = parse_python("\n".join(code))
     except (RecursionError, MemoryError, ValueError) as error:
         raise SyntaxError(str(error) or "too deeply nested", ("", start + 1, 1, "")) from None
     except SyntaxError as error:

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from autograder.parsing import parse_python
 from autograder.results import Message, say
 from autograder.runner import answers, failures
 from autograder.runner.statements import Statement, split
@@ -75,7 +76,7 @@ def is_stub(answer: object, scaffold: str) -> bool:
         return False
     given = [
         node
-        for top in ast.parse(scaffold).body
+        for top in parse_python(scaffold).body
         for node in (top.body if isinstance(top, ast.ClassDef) else [top])
     ]
     methods = [ast.unparse(node) for node in given if isinstance(node, ast.FunctionDef)]

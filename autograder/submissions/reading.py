@@ -5,7 +5,9 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.util import decode_source
+from typing import cast
 
+from autograder.parsing import parse_python
 from autograder.results import Message, say
 from autograder.runner.statements import Statement, split
 from autograder.submissions import prose
@@ -117,7 +119,8 @@ def _script(file: str, text: str, handout: Handout) -> Program:
 
     def restored(call: re.Match[str]) -> str:
         try:
-            name, *parts = map(plain_text, ast.literal_eval(call[1]))
+            (arguments,) = parse_python(call[1]).body
+            name, *parts = map(plain_text, ast.literal_eval(cast(ast.Expr, arguments).value))
         except (SyntaxError, ValueError, TypeError, AttributeError, RecursionError, MemoryError):
             return call[0]
         magics.append(f"%%{name} " + "\n".join(parts))

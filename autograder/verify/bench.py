@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from autograder.engine import Checks, grade
+from autograder.parsing import parse_python
 from autograder.results import ExerciseResult
 from autograder.runner.names import bound_names
 from autograder.sandbox import Launcher
@@ -64,7 +65,7 @@ def grade_answers(checks: Checks, answers: Sequence[Answer], launcher: Launcher)
 def _bundles(answers: dict[int, Answer]) -> list[_Bundle]:
     bundles: list[_Bundle] = []
     for position, answer in answers.items():
-        statements = {ast.unparse(node): bound_names(node) for node in ast.parse(answer.source).body}
+        statements = {ast.unparse(node): bound_names(node) for node in parse_python(answer.source).body}
         meanings = {name: source for source, names in statements.items() for name in names}
         bundle = next((bundle for bundle in bundles if bundle.takes(answer.exercise, meanings)), None)
         if bundle is None:

@@ -11,6 +11,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.imported import SourceCell, SourceNotebook
 from autograder.course.imported_solutions import failures, with_all_tests_visible
 from autograder.engine import Checks, grade
+from autograder.parsing import parse_python
 from autograder.results import ExerciseResult
 from autograder.runner.cells import as_python
 from autograder.sandbox import Launcher
@@ -131,7 +132,7 @@ def _survives(
 def _mutants_of(cell: SourceCell) -> tuple[str, list[str]]:
     """The solution in the mutants' layout, and an even sample of those that change what students write."""
     try:
-        original = ast.unparse(ast.parse(as_python(cell.text)))
+        original = ast.unparse(parse_python(as_python(cell.text)))
     except SyntaxError:
         return "", []
     given = {"".join(line.split()).replace('"', "'") for line in cell.released.split("\n")}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from autograder.edits.changes import changes, number, places, put
 from autograder.exercises.source import free_names
+from autograder.parsing import parse_python
 from autograder.runner.names import bound_names
 
 _WHOLE = ("argmax", "argmin", "count_nonzero", "len", "round", "floor", "ceil")
@@ -15,7 +16,7 @@ def own_part(source: str, others: Collection[str]) -> tuple[str, str]:
 
     Its own are the answer, which stands last, and the helpers and constants that only the answer needs.
     """
-    statements = ast.parse(source).body
+    statements = parse_python(source).body
     by_name = {name: node for node in statements for name in bound_names(node)}
 
     def needed_by(roots: list[ast.stmt]) -> list[ast.stmt]:
@@ -43,7 +44,7 @@ def mutate(source: str) -> list[str]:
 
 def _mutants(source: str) -> Iterator[tuple[str, ast.AST, ast.AST, ast.AST]]:
     """Each with the parent of the node that is changed, that node, and its replacement."""
-    tree = ast.parse(source)
+    tree = parse_python(source)
     bound = {part.arg for part in ast.walk(tree) if isinstance(part, ast.arg)}
     variables = bound.union(*(bound_names(part) for part in ast.walk(tree) if isinstance(part, ast.Assign)))
     for parent, holder, key, node in list(places(tree)):

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from autograder.course.assignment import Assignment
 from autograder.engine import Checks
 from autograder.exercises.code import CodeExercise, Equivalence
+from autograder.parsing import parse_python
 from autograder.results import ExerciseResult
 from autograder.sandbox import Launcher
 from autograder.verify.bench import Answer, grade_answers
@@ -83,7 +84,7 @@ def check_mutants(
 def _given_lines(assignment: Assignment, exercise: CodeExercise) -> set[str]:
     """The statements that students get, as `ast.unparse` writes them. A stub's signature is not among them."""
     sources = [exercise.stub("en"), *(own for part in assignment.parts for own in part.given_code("en"))]
-    lines = {line.strip() for source in sources for line in ast.unparse(ast.parse(source)).split("\n")}
+    lines = {line.strip() for source in sources for line in ast.unparse(parse_python(source)).split("\n")}
     return {line for line in lines if not line.startswith("def ")}
 
 

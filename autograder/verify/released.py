@@ -14,6 +14,7 @@ from autograder.engine import Checks, grade
 from autograder.engine.released import CHECKS_NAME, dump_checks
 from autograder.exercises.base import Exercise
 from autograder.exercises.code import CodeExercise
+from autograder.parsing import parse_python
 from autograder.sandbox import Launcher
 from autograder.submissions.model import Submission
 from autograder.values import wire
@@ -136,7 +137,7 @@ def _holds_code(text: str, exercise: Exercise) -> bool:
     """Most of the statements of the reference or of an alternative."""
     if not isinstance(exercise, CodeExercise):
         return False
-    given = set(_pieces(ast.parse(exercise.stub("en")).body[-1]))
+    given = set(_pieces(parse_python(exercise.stub("en")).body[-1]))
     for sample in exercise.samples():
         if sample.role != "mistake":
             pieces = [piece for piece in _pieces(_answer_in(sample.source)) if piece not in given]
@@ -148,7 +149,7 @@ def _holds_code(text: str, exercise: Exercise) -> bool:
 
 def _answer_in(source: str) -> ast.stmt:
     """It stands last. Where that only calls the function above it, it is that function."""
-    match statements := ast.parse(source).body:
+    match statements := parse_python(source).body:
         case [*_, ast.FunctionDef() as function, ast.Assign(value=ast.Call(func=ast.Name(id=name), args=[]))]:
             return function if function.name == name else statements[-1]
     return statements[-1]

@@ -8,6 +8,7 @@ from autograder.course.assignment import Assignment
 from autograder.engine import Checks
 from autograder.exercises.base import Exercise, Sample
 from autograder.exercises.code import CodeExercise
+from autograder.parsing import parse_python
 from autograder.report.text import details_text
 from autograder.results import LANGUAGES, NEEDS_A_PERSON, ExerciseResult
 from autograder.sandbox import Launcher
@@ -74,7 +75,7 @@ def _finding(
         what = "fails, but is not recognised. Its results must be the same in every run"
     where = f"On {name}" + (f" and {len(failures) - 1} more of {rounds} sets" if failures[1:] else "")
     feedback = "" if result.status == "passed" else details_text(result.details, "en")
-    answer = "".join(map(ast.unparse, ast.parse(sample.source).body[-1:]))
+    answer = "".join(map(ast.unparse, parse_python(sample.source).body[-1:]))
     return Finding(
         "fault", f"{exercise.id}: {subject} {what}.", f"{answer}\n{where}:\n{feedback}".rstrip(":\n")
     )

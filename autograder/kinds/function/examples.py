@@ -12,6 +12,7 @@ from autograder.checks.trials import Trial, failing
 from autograder.kinds.function.probe import RETURNED
 from autograder.kinds.function.spec import FunctionSpec, Steps
 from autograder.kinds.function.statements import definition_of, names
+from autograder.parsing import parse_python
 from autograder.results import Detail, Example, Plot, say
 from autograder.runner.names import root_name
 from autograder.values.compare import differences
@@ -93,7 +94,9 @@ def _lines_of_step(steps: Steps, last: int, args: dict[str, object]) -> str:
             needed |= names(node, ast.Load)
     used = {name: value for name, value in args.items() if name in needed}
     helpers = [
-        node for node in ast.parse(steps.preamble).body if not isinstance(node, ast.Import | ast.ImportFrom)
+        node
+        for node in parse_python(steps.preamble).body
+        if not isinstance(node, ast.Import | ast.ImportFrom)
     ]
     if not any(_affected_by(node, frozenset()) & needed for node in helpers):
         helpers = []

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 
+from autograder.parsing import parse_python
 from autograder.runner.names import root_name
 
 MONITOR = "_steps_monitor"
@@ -51,7 +52,7 @@ def names(node: ast.AST, context: type[ast.expr_context]) -> frozenset[str]:
 
 
 def definition_of(source: str) -> ast.FunctionDef:
-    (function,) = ast.parse(source).body
+    (function,) = parse_python(source).body
     assert isinstance(function, ast.FunctionDef)
     return function
 
@@ -96,7 +97,7 @@ def _guarded(node: ast.stmt, top: int, statements: list[Statement], calls: "_Cal
     calls.visit(node)
     for field, body in bodies.items():
         setattr(node, field, [_guarded(inner, top, statements, calls) for inner in body])
-    (guard,) = ast.parse(_TEMPLATE % {"index": index}).body
+    (guard,) = parse_python(_TEMPLATE % {"index": index}).body
     guard.body[0].body = [node]  # type: ignore[attr-defined]
     return guard
 

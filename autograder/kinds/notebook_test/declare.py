@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from autograder.kinds.notebook_test.assertions import Assertions, imported_names
+from autograder.parsing import parse_python
 from autograder.runner.cells import as_python
 
 
@@ -23,4 +24,4 @@ def fields_of_tests(code: Iterable[str], tests: Mapping[str, str]) -> dict[str, 
 
 def _parsed(source: str) -> Iterator[ast.Module]:
     with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-        yield ast.parse(as_python(source))
+        yield parse_python(as_python(source))

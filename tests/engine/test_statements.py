@@ -12,9 +12,9 @@ from tests.engine.builders import ODDS, PROBABILITY, statuses
     "line", ["%matplotlib inline", "x = (", "x = = 1", "'''\"\"\"", "x = [\n1 +,\n]", "x = 1 + \\"]
 )
 def test_what_python_parses_grows_with_the_text(monkeypatch, line):
-    def parse(text, real=ast.parse):
+    def parse(text, *args, real=ast.parse, **kwargs):
         parsed[-1] += len(text)
-        return real(text)
+        return real(text, *args, **kwargs)
 
     monkeypatch.setattr(ast, "parse", parse)
     parsed = []

@@ -276,3 +276,26 @@ def test_a_module_can_have_steps(sheet):
     source = "from torch import nn\nclass Doubler(nn.Module):\n    def forward(self, x):\n        return %s"
     assert sheet.grade("Doubler", source % "2 * x").status == "passed"
     assert sheet.grade("Doubler", source % "3 * x").mistake == "constant_factor"
+
+
+def test_a_forbidden_call_is_not_blamed_on_steps_that_never_make_it(tmp_path, launcher):
+    source = """
+        @exercise(en="Sizes", forbid=["numpy.linalg.norm"])
+        class Sizes:
+            def length(self, x):
+                return np.sqrt(x @ x)
+
+            def total(self, x):
+                return x.sum()
+
+        Sizes.cases(lambda rng: [rng.normal(size=3)])
+
+        @Sizes.steps
+        def _(answer, x):
+            yield "total", answer().total(x)
+            yield "length", answer().length(x)
+        """
+    answer = "class Sizes:\n    length = lambda _, x: np.linalg.norm(x)\n    total = lambda _, x: x.sum()"
+    result = Sheet(tmp_path, launcher, source).grade("Sizes", answer)
+    assert (result.score, result.mistake) == (0, "ready_made")
+    assert "linalg.norm" in result.feedback and "`total`" not in result.feedback

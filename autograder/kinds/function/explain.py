@@ -6,7 +6,14 @@ from functools import partial
 
 from autograder.checks.exceptions import Diagnosis, named
 from autograder.checks.protocol import Context, Explanation
-from autograder.checks.trials import Trial, diagnose_exceptions, explain_trials, failing, shown_trial
+from autograder.checks.trials import (
+    Trial,
+    diagnose_exceptions,
+    diagnose_forbidden,
+    explain_trials,
+    failing,
+    shown_trial,
+)
 from autograder.kinds.function import examples, gradients, value_faults
 from autograder.kinds.function.outcomes import LabelOutcome
 from autograder.kinds.function.probe import RETURNED
@@ -23,6 +30,9 @@ def explain(spec: FunctionSpec, context: Context, outcomes: Sequence[LabelOutcom
     at_fault = [outcome for outcome in outcomes if failing(outcome.trials) and not outcome.follows]
     if not spec.steps or not any(failing(outcome.trials) for outcome in outcomes):
         return _explain_label(spec, context, outcomes[0])
+    # A forbidden call is seen for a whole case, so no step can be named for it.
+    if barred := next((own for own in outcomes if diagnose_forbidden(spec, own.trials)), None):
+        return _explain_label(spec, context, barred)
     details: list[Detail] = []
     found: list[Explanation] = []
     for outcome, *alike in list(_by_cause(at_fault))[:_MOST_LABELS_SHOWN]:
@@ -42,7 +52,7 @@ def _by_cause(outcomes: Sequence[LabelOutcome]) -> Iterator[list[LabelOutcome]]:
     groups: dict[object, list[LabelOutcome]] = {}
     for outcome in outcomes:
         seen = failing(outcome.trials)[0].seen
-        shared = (outcome.known and outcome.known.id) or seen.forbidden or seen.stop or seen.failure
+        shared = (outcome.known and outcome.known.id) or seen.stop or seen.failure
         groups.setdefault(repr(shared) if shared else outcome.label, []).append(outcome)
     return iter(groups.values())
 

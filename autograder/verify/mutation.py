@@ -82,10 +82,9 @@ def check_mutants(
 
 
 def _given_lines(assignment: Assignment, exercise: CodeExercise) -> set[str]:
-    """The statements that students get, as `ast.unparse` writes them. A stub's signature is not among them."""
+    """The statements that students get, as `ast.unparse` writes them. Signatures are among them."""
     sources = [exercise.stub("en"), *(own for part in assignment.parts for own in part.given_code("en"))]
-    lines = {line.strip() for source in sources for line in ast.unparse(parse_python(source)).split("\n")}
-    return {line for line in lines if not line.startswith("def ")}
+    return {line.strip() for source in sources for line in ast.unparse(parse_python(source)).split("\n")}
 
 
 def _is_in_given_code(given: set[str], original: str, mutant: str) -> bool:

@@ -161,6 +161,19 @@ def test_verify_leaves_given_code_alone(sheet, launcher):
     assert about_given == [] and not [own for own in findings if "untouched" in own.text]
 
 
+def test_verify_leaves_the_defaults_of_a_given_signature_alone(tmp_path, launcher):
+    source = """
+        @exercise(en="Scaling")
+        def scaled(x, factor=0.5):
+            return x * factor
+
+        scaled.cases(lambda rng: [(rng.normal(), 3.0)])
+        """
+    steps = verify(make_course(tmp_path, source), "sheet", launcher, seeds=0)
+    (mutants,) = (step for step in steps if step.name == "Mutants")
+    assert mutants.findings == [] and not mutants.summary.startswith("0 of")
+
+
 @pytest.mark.parametrize(
     ("body", "message"),
     [

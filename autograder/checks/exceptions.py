@@ -117,7 +117,8 @@ def diagnose_failures(failures: list[Failure | None], shown: Failure | None) -> 
 def tracebacks(failure: Failure, limits: Limits) -> list[Detail]:
     details: list[Detail] = [failure.traceback()]
     if cause := failure.cause:
-        details += [say("error-because", name=failure.name), cause.traceback()]
+        link = say("error-because", name=failure.name) if failure.name else say("error-earlier")
+        details += [link, cause.traceback()]
         if cause.stop:
             details.append(stop_message(cause.stop, limits, limits.cpu_seconds))
     return details

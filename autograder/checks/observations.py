@@ -44,7 +44,7 @@ class Failure(Data):
     syntax: bool = False
     stop: Stop | None = None
     cause: "Failure | None" = None
-    """Why that name was never defined."""
+    """Why that name was never defined. Without a name: an earlier error that may have led to this one."""
 
     def traceback(self) -> Traceback:
         frames = [frame.model_copy(update={"code": frame.code[:200]}) for frame in self.frames]

@@ -221,7 +221,7 @@ class _Collector:
             self.statements[alias] = f"{alias} = Path({json.dumps(students_path(value), ensure_ascii=False)})"
         elif isinstance(statement, ast.Import | ast.ImportFrom):
             self.imports[ast.unparse(statement)] = None
-        elif _is_authors(value, module):
+        elif is_authors(value, module):
             self._add_helper(alias, value)
         elif isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
             target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
@@ -258,7 +258,7 @@ class _ReleaseCollector(_Collector):
             self.helpers.append(helper)
 
 
-def _is_authors(value: Any, module: ModuleType) -> bool:
+def is_authors(value: Any, module: ModuleType) -> bool:
     """A function or class with a `def` or `class` statement of its own among the author's files."""
     value = inspect.unwrap(value) if callable(value) else value
     if not (inspect.isfunction(value) or inspect.isclass(value)) or "<" in value.__qualname__:

@@ -9,21 +9,24 @@ from typing import Any
 
 from autograder.exercises.base import Exercise, exercise_of
 from autograder.exercises.code import CodeExercise
-from autograder.exercises.source import VALUE_EXERCISES, definition, names_of
+from autograder.exercises.source import VALUE_EXERCISES, definition, is_authors, names_of
 from autograder.runner.patching import replaced
 
 
 def exercises_used_by(implementation: Any) -> list[CodeExercise]:
-    """Those that it calls or inherits from, also through their solutions."""
+    """Those that it calls or inherits from, also through their solutions and the author's helpers."""
     found: list[CodeExercise] = []
     pending = [implementation]
     for own in pending:
-        names = names_of(sys.modules[own.__module__])
+        names = names_of(module := sys.modules[own.__module__])
         for node in ast.walk(definition(own)):
-            used = exercise_of(names.get(node.id)) if isinstance(node, ast.Name) else None
+            value = names.get(node.id) if isinstance(node, ast.Name) else None
+            used = exercise_of(value)
             if isinstance(used, CodeExercise) and used.solution not in pending:
                 found.append(used)
                 pending.append(used.solution)
+            elif used is None and is_authors(value, module) and value not in pending:
+                pending.append(value)
     return found
 
 

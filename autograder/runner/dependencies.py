@@ -67,6 +67,22 @@ class Dependencies:
 
         return self._closure([answer], users, earlier_draws)
 
+    def leading_to(self, name: str, last: int, used_by: Callable[[str], set[str]]) -> dict[int, set[str]]:
+        """The statements up to `last` that plainly make what the name then holds, each with the names that it reads.
+
+        `used_by` gives the names that the function of a name relies on.
+        """
+        found, wanted = {}, {name}
+        for index in range(last, -1, -1):
+            now, node = self._effects[index].now, self._statements[index].node
+            if wanted.isdisjoint(self._binds[index]) and wanted.isdisjoint(now.changes):
+                continue
+            if isinstance(node, ast.Assign | ast.AnnAssign):
+                wanted -= self._binds[index] - now.changes
+            found[index] = now.reads.union(*map(used_by, now.reads))
+            wanted |= found[index]
+        return found
+
     def binders(self, name: str) -> list[int]:
         return self._binders.get(name, [])
 

@@ -7,7 +7,7 @@ the layout of the file tells which of them the student has given as the answer. 
 import linecache
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -33,7 +33,7 @@ class Candidates:
     sure: int
     """How many of them count as the answer. Of the others, the file's layout does not tell."""
     failure: failures.Failure | None = None
-    """Of the last statement at the answer's place that should have worked on it."""
+    """Of a statement that should have worked on it, or else on something that it builds on."""
     making: Callable[[Collection[str]], tuple[list[Statement], list[int]]] = lambda earlier: ([], [])
     """The statements that lead to it, and the positions of those that belong to none of the earlier answers."""
 
@@ -113,8 +113,21 @@ class States:
         indices = sorted({state.index for state in self._states if self._is_in_place(state.index)})
         return "\n".join(self._statements[index].source for index in indices)
 
+    def origins(self) -> dict[int, set[str]]:
+        """The statements that lead to it, wherever they stand, each with the names that it reads."""
+
+        @cache
+        def used_by(name: str) -> set[str]:
+            return answers.names_used_by(self._namespace.get(name), self._namespace)
+
+        last = max(filter(self._is_in_place, self._working()), default=-1)
+        return self._dependencies.leading_to(self._name, last, used_by)
+
+    def _working(self) -> list[int]:
+        return [*(state.index for state in self._states), *self._dependencies.binders(self._name)]
+
     def _making(self, failed: Collection[int], earlier: Collection[str]) -> tuple[list[Statement], list[int]]:
-        working = [*(state.index for state in self._states), *self._dependencies.binders(self._name)]
+        working = self._working()
         last = max(filter(self._is_in_place, working), default=-1)
         foreign = set() if self._is_marked else self._dependencies.plain(earlier)
         # What was computed just before and never used may be what the answer should have used.
@@ -133,7 +146,7 @@ class States:
         for index in sorted(filter(self._is_in_place, failed)):
             if self._is_marked or self._name in self._statements[index].binds:
                 return failed[index]
-        return None
+        return failed[min(behind)] if failed and (behind := failed.keys() & self.origins().keys()) else None
 
     def _is_placeholder(self, index: int) -> bool:
         statement = self._statements[index]

@@ -232,3 +232,71 @@ def test_a_function_may_use_a_variable_and_a_variable_a_function(tmp_path, grade
         1,
     ]
     assert [own.score for own in graded(source.replace(".mean()", ".max()"), checks).values()] == [0, 1, 1]
+
+
+@pytest.fixture(scope="module")
+def counting(tmp_path_factory):
+    """The solution of `share` does not use `misses`, and that of `double` uses it through a helper."""
+    sheet = """
+        @variable(en="Misses")
+        def misses():
+            return 1
+
+        @misses.mistake(en="Count the others.")
+        def hits():
+            return 3
+
+        @variable(en="Share")
+        def share():
+            return 3 / 4
+
+        def twice():
+            return 2 * misses
+
+        @variable(en="Double")
+        def double():
+            return twice()
+        """
+    return write_course(tmp_path_factory.mktemp("course"), sheet)
+
+
+@pytest.mark.parametrize(
+    ("source", "score"),
+    [
+        ("share = 1 - misses / 4", 1),
+        ("part = misses / 4\nshare = 1\nshare -= part", 1),
+        ("def rest():\n    return 4 - misses\nshare = rest() / 4", 1),
+        ("parts = [4]\nparts.append(-misses)\nshare = sum(parts) / 4", 1),
+        ("share = [0, 0.75][misses]", 1),
+        ("share = misses / 4", 0),
+    ],
+)
+def test_follow_through_goes_by_what_the_student_builds_on(graded, counting, source, score):
+    assert graded(f"misses = 7\n{source}", counting.checks("sheet"), ["share"])["share"].score == score
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["part = misses\npart = 2\nshare = part / 4", "parts = [2]\nshare = parts[0] / 4\nparts.append(misses)"],
+)
+def test_a_wrong_value_that_an_answer_does_not_build_on_is_not_blamed(graded, counting, source):
+    result = graded(f"misses = 7\n{source}", counting.checks("sheet"))["share"]
+    assert result.score == 0 and "`misses`" not in result.feedback
+
+
+def test_the_self_check_follows_a_known_mistake_through_the_authors_helper(graded, counting):
+    stored = wire.loads(release.release_files(counting, "sheet")["checks.json"])
+    public = Checks.model_validate(stored | {"folder": counting.checks("sheet").folder})
+    assert graded("misses = 3\ndouble = 2 * misses", public)["double"].mistake == "follow_through"
+
+
+@pytest.mark.parametrize("last", ["share = parts[0] / 4", "share = sum(parts) / 4"])
+def test_an_earlier_error_that_an_answer_builds_on_is_shown(graded, counting, last):
+    source = f"misses = 1\nint('unrelated')\nparts = []\nparts.append(int('three'))\n{last}"
+    feedback = graded(source, counting.checks("sheet"))["share"].feedback
+    assert "invalid literal for int() with base 10: 'three'" in feedback and "unrelated" not in feedback
+
+
+def test_a_single_nan_gets_no_advice_about_tables(graded, counting):
+    feedback = graded("share = float('nan')", counting.checks("sheet"))["share"].feedback
+    assert "0/0" in feedback and "dropna" not in feedback

@@ -152,7 +152,7 @@ def _entries(
         yield None, say("variable-differs", "bad", name=name)
     flats = [(flatten(layout.columns[at]), expected.parts[at]) for at in found.parts]
     if _unwanted_gaps(layout, expected):
-        yield "missing_values", say("variable-gaps", "hint")
+        yield "missing_values", say("variable-nan" if expected.form == "number" else "variable-gaps", "hint")
     elif any("'" in flat.skeleton and not part.is_text for flat, part in flats):
         yield "numbers_as_text", say("variable-as-text", "hint")
     elif expected.form == "text":

@@ -1,4 +1,5 @@
 error-because = `{ $name }` fehlt, weil die Definition fehlschlug:
+error-earlier = Schon vorher endet eine Anweisung, die diese Antwort vielleicht braucht, mit einem Fehler:
 error-never_defined = Diese Antwort braucht `{ $name }`, doch dessen Definition schlägt fehl. Beheben Sie zuerst das.
 error-undefined_name = Python kennt hier den Namen `{ $name }` nicht. Prüfen Sie Schreibweise und Importe. Eine Variable aus einer gelöschten Zelle oder einer anderen Funktion existiert nicht, wenn Ihre Datei neu ausgeführt wird.
 error-missing_library = Das Modul `{ $name }` steht bei der Korrektur nicht zur Verfügung. Verwenden Sie die Bibliotheken des Kurses und geben Sie eigene importierte Dateien mit ab.

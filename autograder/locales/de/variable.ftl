@@ -27,6 +27,7 @@ variable-too-many = Es sind zu viele { $axes ->
        *[1] Einträge
     }: Bei Ihnen sind es { $count }.
 variable-gaps = Es gibt fehlende Werte (NaN), wo keine sein sollten. Methoden wie `dropna` und `fillna` geben ein neues Objekt zurück; weisen Sie ihr Ergebnis also zu.
+variable-nan = Ihr Wert ist NaN. Das kommt von einem undefinierten Schritt wie 0/0 oder dem Mittelwert einer leeren Auswahl, oder von einem fehlenden Wert in den Daten, mit denen Sie rechnen.
 variable-duplicates = Manche Zeilen kommen mehrfach vor.
 variable-index-not-reset = Die Einträge stimmen, aber der Index sollte ab 0 zählen. Filtern und Sortieren behalten die alten Zeilenlabels: siehe `reset_index(drop=True)`.
 variable-index-lost = Die Einträge stimmen, aber der Index zählt nur ab 0. Behalten Sie die eigenen Labels der Zeilen.

@@ -1,4 +1,5 @@
 error-because = `{ $name }` is missing because its definition failed:
+error-earlier = Before that, a statement that this answer may need ends in an error:
 error-never_defined = This answer needs `{ $name }`, whose definition fails. Mend that first.
 error-undefined_name = Python does not know the name `{ $name }` here. Check its spelling and your imports. A variable from a deleted cell, or from inside another function, does not exist when your file runs afresh.
 error-missing_library = The module `{ $name }` is not available in grading. Use the course's libraries, and hand in any file of your own that you import.

@@ -27,6 +27,7 @@ variable-too-many = There are too many { $axes ->
        *[1] entries
     }: yours has { $count }.
 variable-gaps = There are missing values (NaN) where there should be none. Methods such as `dropna` and `fillna` return a new object, so assign their result.
+variable-nan = Your value is NaN. That comes from an undefined step such as 0/0 or the mean of nothing, or from a missing value in what you compute with.
 variable-duplicates = Some rows are there more than once.
 variable-index-not-reset = The entries are right, but the index should count from 0. Filtering and sorting keep the old row labels: see `reset_index(drop=True)`.
 variable-index-lost = The entries are right, but the index only counts from 0. Keep the rows' own labels.

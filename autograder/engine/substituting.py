@@ -20,6 +20,7 @@ from autograder.checks.observations import Count
 from autograder.engine.attempts import LEAST_LINES, Abandoned, Attempts, Place, Repair
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.edit_search import given_lines
+from autograder.engine.memo import Memo
 from autograder.engine.replies import Runner
 from autograder.results import Data, ExerciseResult
 from autograder.runner.tracing import MOST_EVALUATIONS, signature
@@ -34,7 +35,6 @@ _MOST_LINES = 10 * LEAST_LINES
 _CASES_COMPARED = 4
 _MOST_SUSPECTS, _MOST_PARTS, _MOST_TRIES = 4, 4, 100
 _MOST_IN_PAIRS = 6
-_SOLUTIONS_KEPT = 200
 
 
 class _Step(Data):
@@ -57,7 +57,7 @@ class _Value:
 
 
 Substitution = dict[int, _Value]
-_solutions: dict[tuple[str, str], list[_Value]] = {}
+_solutions: Memo[list[_Value]] = Memo(200)
 
 
 def _negated(value: _Value) -> _Value:
@@ -71,8 +71,9 @@ def _negated(value: _Value) -> _Value:
 
 
 def _values_of_solutions(checks: Checks, check: ExerciseCheck, open_solution: OpenSolution) -> list[_Value]:
-    if (key := (checks.digest, check.id)) in _solutions:
-        return _solutions[key]
+    key = checks.digest, check.id
+    if (known := _solutions.get(key)) is not None:
+        return known
     cases = range(len(check.spec.all_cases()))
     values: dict[str, _Value] = {}
     for source in checks.solutions[check.id]:
@@ -87,9 +88,16 @@ def _values_of_solutions(checks: Checks, check: ExerciseCheck, open_solution: Op
     # A right answer may take a minus sign in at another point than the solutions do.
     for value in map(_negated, list(values.values())):
         values.setdefault(repr(value.signatures), value)
-    if checks.digest and len(_solutions) < _SOLUTIONS_KEPT:
-        _solutions[key] = list(values.values())
+    if checks.digest:
+        _solutions.put(key, list(values.values()))
     return list(values.values())
+
+
+def _signatures_in(values: list[_Value], case: int) -> list[Signature]:
+    """Those of the values that are numbers, and of the lengths of their axes."""
+    known = [own for value in values for own in value.signatures[case] if isinstance(own, tuple)]
+    lengths = {length for own in known for length in own[0]}
+    return [*known, *(((), 2.0 * length, 2.0 * length) for length in lengths)]
 
 
 class SubstitutionSearch:
@@ -122,6 +130,7 @@ class SubstitutionSearch:
         if max(named) >= min(map(len, self._traces)):
             raise Abandoned
         self._values = _values_of_solutions(checks, check, opening)
+        self._known = [_signatures_in(self._values, case) for case in self._compared]
         self._vague = {step.parts[0] for step in steps if step.is_all and not result.mistake}
         """To mark all that a function does says nothing, unless it stands beside a cause."""
         suspects = [step for step in steps if all(any(map(self._is_known, own)) for own in step.reads)]
@@ -168,13 +177,9 @@ class SubstitutionSearch:
 
     def _is_known(self, site: int) -> bool:
         """Whether each of its values is one that a solution has in that case too, a length, or all zeros."""
-        for case, trace in zip(self._compared, self._traces, strict=True):
-            known = [
-                own for value in self._values for own in value.signatures[case] if isinstance(own, tuple)
-            ]
-            lengths = [((), 2.0 * length, 2.0 * length) for length in {n for own in known for n in own[0]}]
+        for known, trace in zip(self._known, self._traces, strict=True):
             for own in trace[site][:MOST_EVALUATIONS]:
-                if not _is_blank(own) and not any(_is_same(own, other) for other in known + lengths):
+                if not _is_blank(own) and not any(_is_same(own, other) for other in known):
                     return False
         return any(trace[site] for trace in self._traces)
 

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from autograder.edits.changes import put
+from autograder.edits.proposals import called_name
 from autograder.parsing import parse_python
 
 MOST_PLACES = 3
@@ -67,7 +68,7 @@ def _all_slots(edits: list[Edit]) -> list[Slot]:
 def outline(node: ast.AST) -> Hashable:
     """Equal for nodes that look alike, apart from their names and numbers."""
     if isinstance(node, ast.Call):
-        return getattr(node.func, "attr", None) or getattr(node.func, "id", None), len(node.args)
+        return called_name(node), len(node.args)
     return type(node), *map(type, ast.iter_child_nodes(node))
 
 

@@ -35,7 +35,7 @@ def expression_edits(function: Function, scope: Scope) -> Iterator[Edit]:
             *_as_for_mutants(node, parent, variables),
             *_replacements(node, parent, scope, id(node) in called),
         ]
-        if isinstance(node, ast.expr) and id(node) not in called and is_value(node, parent, key, scope):
+        if isinstance(node, ast.expr) and id(node) not in called and is_value(node, parent, scope):
             proposals += [
                 (slip, rank, partial(filled, text, node))
                 for slip, rank, text in wrappings(node, parent, key, scope)

@@ -9,6 +9,7 @@ from typing import Any
 
 from autograder.edits import changes
 from autograder.edits.edit import Edit, filled
+from autograder.edits.proposals import called_name, is_stored
 
 TRACER = "__tracer__"
 _SIMPLE = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Return | ast.Expr
@@ -80,8 +81,7 @@ def steps_in(
             continue
         inner = {variable, *(_bound(outer) if outer is not statement else _bound(statement.value))}
         for node in (node for node in ast.walk(outer) if id(node) in numbers):
-            called = getattr(node, "func", None)
-            if getattr(called, "id", getattr(called, "attr", None)) in helpers:
+            if (called := called_name(node)) and called in helpers:
                 reads.append([numbers[id(node)]])
             elif isinstance(node, ast.Name) and node.id in local - inner:
                 sites_of_name = list(chain(node))
@@ -96,7 +96,7 @@ def steps_in(
 
 
 def _is_value(node: ast.AST, parent: ast.AST) -> bool:
-    if not isinstance(node, ast.expr) or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+    if not isinstance(node, ast.expr) or is_stored(node):
         return False
     is_syntax = any(isinstance(own, ast.Slice | ast.Starred) for own in (node, *getattr(node, "elts", ())))
     return not (is_syntax or isinstance(parent, ast.pattern) or getattr(parent, "func", None) is node)

@@ -9,7 +9,7 @@ from autograder.edits.proposals import called_name, is_stored
 from autograder.edits.scopes import Scope
 
 
-def is_value(node: ast.expr, parent: ast.AST, key: Any, scope: Scope) -> bool:
+def is_value(node: ast.expr, parent: ast.AST, scope: Scope) -> bool:
     """Whether it is something that is computed, as opposed to a library, a target or a piece of syntax."""
     if isinstance(node, ast.Name):
         return isinstance(node.ctx, ast.Load) and node.id in scope.variables

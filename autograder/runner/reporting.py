@@ -43,7 +43,7 @@ def _answer(loader: Loader, name: str, own_names: dict[str, str]) -> dict[str, A
     binding, failed = loader.bindings.best.get(name), loader.failed_statement(name)
     told = report_on(binding.value if binding else None, loader.expected[name], loader.namespace)
     index = binding.index if binding else None
-    origins = loader.states[name].origins() if name in loader.states else {}
+    states = loader.states.get(name)
     if binding and told["state"] == "ready" and _is_stray_import(loader, name, binding):
         told = {"state": "missing"}
     if told["state"] != "ready" and failed is not None and not loader.statements[failed].is_stub:
@@ -51,8 +51,8 @@ def _answer(loader: Loader, name: str, own_names: dict[str, str]) -> dict[str, A
         # `odds = odds(0.5)` below an untouched stub is no attempt.
         if failure["type"] != "NotImplementedError":
             cause = loader.failure_behind(failure.get("name", ""))
-            if not failure.get("name") and not failure.get("syntax") and origins.keys() & loader.failures:
-                cause = loader.failures[min(origins.keys() & loader.failures)]
+            if states and not failure.get("name") and not failure.get("syntax"):
+                cause = states.first_failure(loader.failures)
             told = {"state": "broken", "failure": {**failure, "cause": None if cause is failure else cause}}
     if told["state"] == "ready":
         told["redefined"] = sorted(loader.in_place[name])
@@ -65,9 +65,9 @@ def _answer(loader: Loader, name: str, own_names: dict[str, str]) -> dict[str, A
     )
     if index is not None and told["state"] != "missing":
         told["source"] = loader.statements[index].source[:_SHOWN_CHARACTERS]
-    if told["state"] == "ready" and name in loader.states:
-        told["source"] = loader.states[name].source()[:_SHOWN_CHARACTERS]
-    if origins and told["state"] in ("ready", "broken"):
+    if states and told["state"] == "ready":
+        told["source"] = states.source()[:_SHOWN_CHARACTERS]
+    if states and told["state"] in ("ready", "broken") and (origins := states.origins()):
         told["uses"] = sorted(set().union(*origins.values()) & loader.expected.keys() - {name})
     # Where the answer's own definition broke a limit, there is no doubt about that.
     relevant = loader.possible_dependencies(name) - {index if told["state"] == "broken" else None}

@@ -120,20 +120,26 @@ class States:
         def used_by(name: str) -> set[str]:
             return answers.names_used_by(self._namespace.get(name), self._namespace)
 
-        last = max(filter(self._is_in_place, self._working()), default=-1)
-        return self._dependencies.leading_to(self._name, last, used_by)
+        return self._dependencies.leading_to(self._name, self._last_at_work(), used_by)
+
+    def first_failure(self, failed: Mapping[int, failures.Failure]) -> failures.Failure | None:
+        """Among the statements that lead to it."""
+        behind = failed.keys() & self.origins().keys() if failed else ()
+        return failed[min(behind)] if behind else None
 
     def _working(self) -> list[int]:
         return [*(state.index for state in self._states), *self._dependencies.binders(self._name)]
 
+    def _last_at_work(self) -> int:
+        return max(filter(self._is_in_place, self._working()), default=-1)
+
     def _making(self, failed: Collection[int], earlier: Collection[str]) -> tuple[list[Statement], list[int]]:
-        working = self._working()
-        last = max(filter(self._is_in_place, working), default=-1)
+        last = self._last_at_work()
         foreign = set() if self._is_marked else self._dependencies.plain(earlier)
         # What was computed just before and never used may be what the answer should have used.
         nearby = (at for at in range(max(last - 5, 0), last) if at not in foreign and self._is_in_place(at))
         names = [name for at in nearby if at not in failed for name in self._statements[at].binds]
-        needed = self._dependencies.plain([self._name, *names]) | set(working)
+        needed = self._dependencies.plain([self._name, *names]) | set(self._working())
         own = {at for at in needed - foreign if self._is_in_place(at) and not self._statements[at].is_import}
         indices = [
             at
@@ -146,7 +152,7 @@ class States:
         for index in sorted(filter(self._is_in_place, failed)):
             if self._is_marked or self._name in self._statements[index].binds:
                 return failed[index]
-        return failed[min(behind)] if failed and (behind := failed.keys() & self.origins().keys()) else None
+        return self.first_failure(failed)
 
     def _is_placeholder(self, index: int) -> bool:
         statement = self._statements[index]

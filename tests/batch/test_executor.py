@@ -1,6 +1,7 @@
 import os
 import shutil
 from concurrent.futures import wait
+from contextlib import suppress
 from functools import partial
 from operator import attrgetter
 
@@ -18,10 +19,15 @@ def submission(source):
     return Submission("ada", {"sheet.py": source.encode()})
 
 
+def is_judge(process):
+    with suppress(psutil.NoSuchProcess):  # it may end between the two questions
+        return is_running(process) and "autograder.workers.worker" in " ".join(process.cmdline())
+    return False
+
+
 def judges():
     """The template first, then its forks."""
-    running = filter(is_running, psutil.Process().children(recursive=True))
-    return [process for process in running if "autograder.workers.worker" in " ".join(process.cmdline())]
+    return list(filter(is_judge, psutil.Process().children(recursive=True)))
 
 
 def opened(room, **settings):

@@ -52,7 +52,13 @@ def hand_in(frame, content):
     frame.get_by_role("button", name="Upload and grade").press("Enter")
 
 
+def wait_until_loaded(frame):
+    """A page's elements can be found before its styles and its script have come."""
+    until(lambda: frame.locator("html").evaluate("() => document.readyState") == "complete")
+
+
 def assert_fits(frame):
+    wait_until_loaded(frame)
     assert frame.locator("html").evaluate("root => root.scrollWidth <= root.clientWidth")
 
 
@@ -61,6 +67,8 @@ def test_from_registration_to_the_gradebook_behind_a_tls_proxy(behind_tls, page)
     query = {"openid_configuration": f"{lms.url}/configuration", "registration_token": lms.registration_token}
     frame = open_in_frame(page, lms, f"{behind_tls.command('invite').strip()}?{urlencode(query)}")
     frame.get_by_role("button", name="Register").click()
+    expect(frame.get_by_role("button", name="Finish")).to_be_visible()
+    wait_until_loaded(frame)
     frame.get_by_role("button", name="Finish").click()
     expect(page).to_have_title("org.imsglobal.lti.close")
     # The test LMS would not trust the proxy's certificate.
@@ -74,8 +82,10 @@ def test_from_registration_to_the_gradebook_behind_a_tls_proxy(behind_tls, page)
     frame = open_in_frame(page, lms, lms.login_url(link, "ada"))
     expect(frame.get_by_role("heading", name="Hand in")).to_be_visible()
     assert_fits(frame)
+    page.keyboard.press("Tab")
+    # The frame is another process, which the focus reaches only after the key press has returned.
+    expect(frame.get_by_role("link", name="Download the sheet")).to_be_focused()
     with page.expect_download() as download:
-        page.keyboard.press("Tab")
         page.keyboard.press("Enter")
     assert "starter/starter.ipynb" in zipfile.ZipFile(download.value.path()).namelist()
     hand_in(frame, "#" * (2**20 + 1))
@@ -113,6 +123,8 @@ def test_from_registration_to_the_gradebook_behind_a_tls_proxy(behind_tls, page)
 
 
 def in_new_window(page, frame):
+    expect(frame.get_by_role("link", name="Open in a new window")).to_be_visible()
+    wait_until_loaded(frame)
     with page.context.expect_page() as opened:
         frame.get_by_role("link", name="Open in a new window").press("Enter")
     return opened.value

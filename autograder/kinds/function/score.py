@@ -40,7 +40,7 @@ def score(spec: FunctionSpec, observations: Sequence[Observation], context: Cont
     forbidden = diagnose_forbidden(spec, trials)
     if failing(trials) and is_complete and not forbidden:
         outcomes = _with_known_mistakes(spec, outcomes)
-        if spec.steps:
+        if spec.steps or not foreseen_follow_through(spec, trials, context):
             outcomes = SecondRuns(spec, observations, context).improve(outcomes)
             trials = [trial for outcome in outcomes for trial in outcome.trials]
     explanation = partial(explain, spec, context, outcomes)
@@ -54,7 +54,8 @@ def score(spec: FunctionSpec, observations: Sequence[Observation], context: Cont
     credit = float(np.average([outcome.credit for outcome in outcomes], weights=weights))
     own_faults = [outcome for outcome in outcomes if failing(outcome.trials) and not outcome.follows]
     if not own_faults and is_complete:
-        return Score("partial", 1, "follow_through", tried, explanation)
+        found = Score("partial", 1, "follow_through", tried, explanation)
+        return found if spec.steps else as_follow_through(found, str(outcomes[0].follows))
     known = next((outcome.known for outcome in own_faults if outcome.known), None)
     if known and known.credit is not None and all(outcome.known is known for outcome in own_faults):
         credit = known.credit

@@ -23,8 +23,8 @@ from autograder.lti.addresses import host_and_port
 
 DEFAULT_NAME = "lti-data"
 SQLITE = "sqlite"
-_HANDOVER_SECONDS = 4
-"""How long the web server of a killed service may take to end."""
+_HANDOVER_SECONDS = 60
+"""How long the web server of a killed service may take to end, on a busy machine too."""
 
 
 class Options(Settings):
@@ -111,8 +111,16 @@ class DataFolder:
 
     @contextmanager
     def serving(self) -> Iterator[None]:
-        """One service at a time. Forks share this lock, so it is free only once the web server has gone."""
-        with (self.path / ".serve.lock").open("w") as file:
+        """One service at a time, and the next only once the web server has gone too."""
+        with (
+            (self.path / ".service.lock").open("w") as own,
+            (self.path / ".serve.lock").open("w") as file,
+        ):
+            # A fork inherits what `flock` has locked, but not what `lockf` has.
+            try:
+                fcntl.lockf(own, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                raise UsageError(f"Another `autograder serve` is running on {self.path}.") from None
             give_up = time.monotonic() + _HANDOVER_SECONDS
             while True:
                 try:
@@ -120,6 +128,8 @@ class DataFolder:
                     break
                 except BlockingIOError:
                     if time.monotonic() > give_up:
-                        raise UsageError(f"Another `autograder serve` is running on {self.path}.") from None
+                        raise UsageError(
+                            f"A process of an earlier `autograder serve` still runs on {self.path}."
+                        ) from None
                     time.sleep(0.05)
             yield

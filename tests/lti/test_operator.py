@@ -8,6 +8,7 @@ import requests
 from click.testing import CliRunner
 
 from autograder.cli import main
+from autograder.lti.data_folder import DataFolder
 from tests.lti.lms import SCOPE, Lms
 from tests.lti.service import Visitor, text_of
 
@@ -71,6 +72,21 @@ def test_a_canvas_deployment_is_let_in_and_shut_out_by_the_operator(service, new
     assert ada.launch().ok
     service.command("allow", number, "7", "--revoke")
     assert ada.get().status_code == 403
+
+
+def test_a_restart_waits_for_what_a_killed_service_has_left(tmp_path):
+    script = """if True:
+        import os, pathlib, sys, time
+        from autograder.lti.data_folder import DataFolder
+        with DataFolder(folder := pathlib.Path(sys.argv[1])).serving():
+            if not os.fork():
+                time.sleep(5)
+                (folder / "ended").touch()
+            os._exit(0)
+    """
+    subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+    with DataFolder(tmp_path).serving():
+        assert (tmp_path / "ended").exists()
 
 
 def test_a_second_service_on_the_same_folder_is_refused(service):

@@ -107,6 +107,8 @@ def _cause(doubt: Doubt, limits: Limits) -> list[Detail]:
         return [say("doubt-library", "hint", library=doubt.library)]
     if doubt.cause == "file_unread":
         return [say("data-unread", "hint", limit=MAX_DATA_MB)]
+    if doubt.cause == "library_closed":
+        return [say("doubt-closed", "hint")]
     if doubt.frame is None:
         return [say("doubt-not-loaded", "hint"), *stop]
     statement = Traceback(frames=[doubt.frame.model_copy(update={"code": doubt.frame.code[:200]})], error="")

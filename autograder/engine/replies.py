@@ -22,7 +22,14 @@ class Doubt(Data):
     """Something that an answer may depend on, and that did not run as the student wrote it."""
 
     cause: Literal[
-        "left_out", "stand_in", "file_restored", "file_unread", "stopped", "newer_python", "overtime"
+        "left_out",
+        "stand_in",
+        "file_restored",
+        "file_unread",
+        "library_closed",
+        "stopped",
+        "newer_python",
+        "overtime",
     ]
     frame: Frame | None = None
     """The top-level statement."""
@@ -121,8 +128,8 @@ def read_stand_ins(reply: Any) -> list[Doubt]:
 def read_file_doubts(reply: Any) -> list[Doubt]:
     """How the files that one call met differed from the student's. See `autograder.runner.workspace`."""
     noted = reply.get("files") if isinstance(reply, dict) else None
-    known = [Doubt(cause="file_restored"), Doubt(cause="file_unread")] if isinstance(noted, list) else []
-    return [doubt for doubt in known if doubt.cause in (noted or ())]
+    causes = ("file_restored", "file_unread", "library_closed") if isinstance(noted, list) else ()
+    return [Doubt.model_validate({"cause": cause}) for cause in causes if cause in (noted or ())]
 
 
 def read_observation(reply: Any) -> Observation:

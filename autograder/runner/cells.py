@@ -124,7 +124,7 @@ class Kernel:
         if self._skipped:
             reply["skipped_command"] = True
             self._skipped.clear()
-        if causes := self._workspace.tidy(""):
+        if causes := self._workspace.tidy():
             reply["files"] = causes
         return reply
 

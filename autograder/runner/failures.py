@@ -2,9 +2,13 @@
 
 import inspect
 import linecache
+import os
 import re
+import sys
 import traceback
 from collections import OrderedDict
+from collections.abc import Iterator
+from importlib.machinery import all_suffixes
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +62,36 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> Failure:
         "frames": frames[-_MOST_FRAMES:],
         "name": missing,
         "is_attribute": is_attribute,
+        "is_closed_library": _is_closed_library(error),
     }
+
+
+def _is_closed_library(error: BaseException) -> bool:
+    """Whether an import has failed for a module that is installed, but which the sandbox may not read."""
+    if isinstance(error, PermissionError):
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        return bool(frames) and frames[-1].f_code.co_filename.startswith("<frozen importlib")
+    if not (isinstance(error, ImportError) and type(error.name) is str):
+        return False
+    # Python finds nothing in a folder that it may not list.
+    package, _, name = error.name.rpartition(".")
+    if not isinstance(error, ModuleNotFoundError):
+        package = error.name  # as after `from package import module`
+    if package:
+        return any(_closed(inspect.getattr_static(sys.modules.get(package), "__path__", None)))
+    endings = (*all_suffixes(), "/__init__.py")
+    files = (f"{folder}/{name}{ending}" for folder in _closed(sys.path) for ending in endings)
+    return any(map(os.path.exists, files))
+
+
+def _closed(folders: object) -> Iterator[str]:
+    for folder in folders if type(folders) is list else ():
+        try:
+            os.scandir(folder if type(folder) is str else ".").close()
+        except PermissionError:
+            yield folder
+        except (OSError, ValueError):
+            pass
 
 
 def _is_attribute(name: str, owner: object) -> bool:

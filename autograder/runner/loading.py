@@ -136,7 +136,7 @@ class Loader:
             failure = failures.describe(outcome.error, self.namespace)
             failure["retried"] = earlier_failure is not None and earlier_failure["name"] == failure["name"]
             self.failures[index] = failure
-        if causes := self._workspace.tidy(self.failures.get(index, {}).get("message", "")):
+        if causes := self._workspace.tidy(self.failures.get(index)):
             self.file_doubts[index] = causes
         if limit := self._watch_values(index, seconds):
             return limit

@@ -54,7 +54,7 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
                 observation = observe(request, args, loader.namespace, guard)
             if failure := observation.get("failure"):
                 failure["cause"] = loader.failure_behind(failure["name"])
-            if causes := workspace.tidy(failure["message"] if failure else ""):
+            if causes := workspace.tidy(failure):
                 observation["files"] = causes
             reply(observation)
             if "limit" in observation:

@@ -15,6 +15,8 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
+from autograder.runner.failures import Failure
+
 _WRITING = os.O_WRONLY | os.O_RDWR
 _NO_FILE = re.compile(
     r"No such file|not found|not exist|not find|unable to open|No module named", re.IGNORECASE
@@ -50,9 +52,12 @@ class Workspace:
             if all(map(str.isidentifier, parts := path.with_suffix("").parts))
         }
 
-    def tidy(self, error: str) -> list[str]:
+    def tidy(self, failure: Failure | None = None) -> list[str]:
         """After a statement or call. Returns the causes of doubt, if it has met with files other than at home."""
         touched, self._touched = self._touched, set()
+        error = failure["message"] if failure else ""
+        if failure and failure.get("is_closed_library"):
+            self._noted["library_closed"] = None
         if not self._faithful:
             for path in touched:
                 if _stamp(path) != self._stamps[path]:

@@ -253,3 +253,42 @@ def odds(p):
     return p / (ONE - p)
 """
     assert statuses(run(source)) == {"odds": "passed"}
+
+
+@pytest.fixture(scope="module")
+def beside_closed_packages(tmp_path_factory):
+    if problem := sandbox_problem():
+        pytest.skip(problem)
+    folder = tmp_path_factory.mktemp("packages")
+    files = {"listed/__init__.py": "import needed", "needed/__init__.py": "", "needed/late.py": ""}
+    for name, source in (files | {"unlisted/__init__.py": "", "single.py": ""}).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(source)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        patch.setenv("PYTHONPATH", str(folder))
+        with open_launcher(["numpy", "listed"], LIMITS) as opened:
+            yield opened
+
+
+@pytest.mark.parametrize("form", ["{}\ndef odds(p):\n    ", "def odds(p):\n    {}\n    "])
+@pytest.mark.parametrize(
+    ("statement", "status"),
+    [
+        ("import listed as m", "passed"),
+        ("import needed.late as m", "review"),
+        ("from needed import late as m", "review"),
+        ("import unlisted as m", "review"),
+        ("import single as m", "review"),
+        ("import installed_nowhere as m", "error"),
+        ("import listed.nothing as m", "error"),
+        ("from numpy import nothing as m", "error"),
+    ],
+)
+def test_a_module_that_only_the_sandbox_withholds_is_not_the_students_fault(
+    grade_files, beside_closed_packages, form, statement, status
+):
+    source = form.format(statement) + "return m and p / (1 - p)\n"
+    (result,) = grade_files({"a.py": source}, ["odds"], launcher=beside_closed_packages).exercises
+    assert result.status == status
+    assert ("closed to grading" in result.feedback) == (status == "review")

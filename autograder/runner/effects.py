@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from autograder.edits.proposals import called_name
 from autograder.runner.names import bound_names, root_name
 from autograder.runner.stand_ins import DISPLAY_LIBRARIES
 
@@ -116,11 +117,11 @@ class _Reader(ast.NodeVisitor):
         # A method whose result is thrown away is called for what it does to its object.
         if isinstance(node.value, ast.Call):
             called, root = node.value.func, root_name(node.value)
-            if _last_name(called) == "check" and self._libraries.get(root or "") == "autograder":
+            if called_name(node.value) == "check" and self._libraries.get(root or "") == "autograder":
                 self.visit(called)  # It does nothing here, whatever `globals()` would let it do.
                 return
             if root in self._libraries:
-                if _SETS.match(_last_name(called)):
+                if _SETS.match(called_name(node.value)):
                     self._store_into(called)
             elif isinstance(called, ast.Attribute) and root != "super":
                 self._change(root)
@@ -128,7 +129,7 @@ class _Reader(ast.NodeVisitor):
 
     def visit_Call(self, node: ast.Call) -> None:
         self.effects.calls |= self._access is self.effects.now
-        name = _last_name(node.func)
+        name = called_name(node)
         if _READS_FILE.fullmatch(name):
             self._access.reads.add(FILES)
         if _WRITES_FILE.fullmatch(name):
@@ -246,7 +247,3 @@ class _Reader(ast.NodeVisitor):
         elif name in self._parameters or self._access is self.effects.now:
             # A parameter or a loop's variable, which may stand for anything that was passed in.
             self._access.reads.add(ARGUMENTS)
-
-
-def _last_name(called: ast.expr) -> str:
-    return called.attr if isinstance(called, ast.Attribute) else getattr(called, "id", "")

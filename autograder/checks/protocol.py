@@ -34,8 +34,6 @@ class Request:
     """The probe's keyword arguments."""
     forbid: Sequence[str] = ()
     """Dotted names of functions, calls to which are reported."""
-    assuming: dict[str, Any] = field(default_factory=dict)
-    """Values for earlier answers. The file is run afresh with them, in a process that does nothing else."""
     probe: str | None = None
     """The module of a probe that wraps the kind's own."""
 
@@ -60,6 +58,8 @@ class Score:
     explain: Callable[[], Explanation] = Explanation
     answer: str | None = None
     """What the result shows as the answer, if not the statement that defines it."""
+    lead: Sequence[Detail] = ()
+    """What must be read before the explanation, such as that its cause may lie in another answer."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.credit <= 1:
@@ -120,7 +120,7 @@ class Spec(Data):
 
     @property
     def right_value(self) -> Any:
-        """Where the answer is a value that later ones build on, and this is no release. See `Request.assuming`."""
+        """Where the answer is a value that later ones build on, and this is no release. See `Runner.assuming`."""
         return None
 
     @property

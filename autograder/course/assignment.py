@@ -29,6 +29,7 @@ from autograder.exercises.data import DataFiles, collecting_data, named_in_sourc
 from autograder.exercises.parts import Part, collecting_parts
 from autograder.exercises.section import Section
 from autograder.exercises.source import VALUE_EXERCISES
+from autograder.exercises.substitution import solutions_called_by
 from autograder.results import Language, Text
 from autograder.submissions.given import GivenFile
 
@@ -99,6 +100,7 @@ class Assignment:
         cell_seconds, with_hidden = config.settings_for(self.name).cell_seconds, secret is not None
         exercises = list(cell_checks(self.notebooks, points, cell_seconds, with_hidden))
         solutions: dict[str, list[str]] = {}
+        called: dict[str, dict[str, str]] = {}
         for exercise in self.exercises:
             hidden = None if secret is None else _seed("hidden", secret, self.name, exercise.id)
             with (
@@ -110,6 +112,8 @@ class Assignment:
                 stub = exercise.stub(config.language)
                 if with_hidden and (sources := exercise.comparable_solutions()):
                     solutions[exercise.id] = sources
+                if with_hidden and (earlier := solutions_called_by(exercise)):
+                    called[exercise.id] = earlier
                 for library in set(spec.display_libraries) - {
                     name.partition(".")[0] for name in config.libraries_for(self.name)
                 }:
@@ -136,6 +140,7 @@ class Assignment:
             notebooks=[outline_of(notebook, cell_seconds, with_hidden) for notebook in self.notebooks],
             folder=str(self.folder),
             solutions=solutions,
+            called_solutions=called,
         )
 
 

@@ -95,14 +95,19 @@ class Course:
             gc.unfreeze()
             gc.enable()
         # Results are translated when they are shown, so the language decides nothing.
-        sheet = checks.model_copy(update={"language": "en", "exercises": []})
+        sheet = checks.model_copy(update={"language": "en", "exercises": [], "called_solutions": {}})
         outline = [
             (own.id, own.stub, own.text_slot, own.expects, own.spec.answer_file) for own in checks.exercises
         ]
         environment = environment_digest(self.config.libraries_for(None))
         shared = _digest(dump_checks(sheet), repr(outline).encode(), environment.encode())
         digests = {
-            own.id: _digest(shared.encode(), wire.dumps([as_plain_data(own), checks.solutions.get(own.id)]))
+            own.id: _digest(
+                shared.encode(),
+                wire.dumps(
+                    [as_plain_data(own), checks.solutions.get(own.id), checks.called_solutions.get(own.id)]
+                ),
+            )
             for own in checks.exercises
         }
         return checks.model_copy(update={"digest": _digest(repr(digests).encode()), "digests": digests})

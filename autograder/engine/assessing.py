@@ -11,9 +11,9 @@ from autograder.checks.observations import NOT_RUN
 from autograder.checks.protocol import Context, Score
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.explaining import explained
-from autograder.engine.follow_through import with_right_values
+from autograder.engine.follow_through import with_follow_through
 from autograder.engine.memo import scored_once
-from autograder.engine.replies import Answer, Loaded, Reply, Runner
+from autograder.engine.replies import Answer, Loaded, OpenSolution, Reply, Runner
 from autograder.engine.unusable import unusable
 from autograder.results import ExerciseResult, Judgement, Message, say
 
@@ -32,7 +32,10 @@ class _Attempt:
 
 
 def assess(
-    checks: Checks, runner: Runner, only: Collection[str] | None = None
+    checks: Checks,
+    runner: Runner,
+    only: Collection[str] | None = None,
+    open_solution: OpenSolution | None = None,
 ) -> tuple[list[ExerciseResult], list[Message]]:
     """The result of each exercise, or of those in `only`, and the notes on the file as a whole."""
     loaded = runner.load()
@@ -47,10 +50,7 @@ def assess(
     attempts = {check.id: _attempts(check, answers[check.id]) for check in exercises}
     for hidden in (False, True):
         for check in exercises:
-            for attempt in attempts[check.id]:
-                if indices := _cases_to_run(check, attempt, hidden):
-                    seen = runner.replies(check, indices, attempt.in_place)
-                    attempt.by_case.update(zip(indices, seen, strict=False))
+            _run(check, attempts[check.id], runner, hidden)
 
     scores: dict[str, Score] = {}
     with np.errstate(all="ignore"):
@@ -59,7 +59,10 @@ def assess(
             context = Context(check.id, checks.limits, check.seconds, earlier, answers[check.id].parameters)
             try:
                 score = _best_score(check, answers[check.id], attempts[check.id], context, runner)
-                scores[check.id] = with_right_values(checks, check, score, context, runner)
+                again = partial(_credit_afresh, check, context)
+                scores[check.id] = with_follow_through(
+                    checks, check, score, context, runner, again, open_solution
+                )
             except Exception:
                 log.exception("The check of %s failed", check.id)
                 scores[check.id] = Score("grader_error", details=[OUR_FAULT])
@@ -100,6 +103,21 @@ def _attempts(check: ExerciseCheck, answer: Answer) -> list[_Attempt]:
     if answer.state != "ready":
         return []
     return [_Attempt(False), _Attempt(True)] if answer.redefined and check.spec.is_code else [_Attempt(False)]
+
+
+def _run(check: ExerciseCheck, attempts: list[_Attempt], runner: Runner, hidden: bool) -> None:
+    for attempt in attempts:
+        if indices := _cases_to_run(check, attempt, hidden):
+            seen = runner.replies(check, indices, attempt.in_place)
+            attempt.by_case.update(zip(indices, seen, strict=False))
+
+
+def _credit_afresh(check: ExerciseCheck, context: Context, runner: Runner) -> float:
+    answer = runner.load().answers.get(check.id, Answer(state="missing"))
+    attempts = _attempts(check, answer)
+    for hidden in (False, True):
+        _run(check, attempts, runner, hidden)
+    return _best_score(check, answer, attempts, context, runner).credit
 
 
 def _cases_to_run(check: ExerciseCheck, attempt: _Attempt, hidden: bool) -> tuple[int, ...]:

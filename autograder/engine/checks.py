@@ -90,6 +90,8 @@ class Checks(Data):
     """The same for each exercise, leaving aside the other answers that a student's uses."""
     solutions: dict[str, list[str]] = Field(default={}, exclude=True)
     """By exercise, right answers whose intermediate values a wrong one is compared with. They are never stored."""
+    called_solutions: dict[str, dict[str, str]] = {}
+    """By exercise, the solution of each earlier function that the author's right answers call. Empty in a release."""
 
     @property
     def given_code(self) -> list[str]:

@@ -8,14 +8,14 @@ If doubts remain, it is left to a person.
 
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
+from functools import partial
 
 from autograder.checks.exceptions import stop_message
 from autograder.config import Limits
 from autograder.engine.assessing import assess, exercise_result
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.locating import is_worth_locating, with_faults
-from autograder.engine.replies import Doubt, Fidelity, NotLoadedError, Runner
-from autograder.engine.substituting import OpenSolution
+from autograder.engine.replies import Doubt, Fidelity, NotLoadedError, OpenSolution, Runner
 from autograder.results import Detail, ExerciseResult, Judgement, Message, Traceback, say
 from autograder.submissions.gathering import MAX_DATA_MB
 
@@ -32,13 +32,14 @@ def assess_beyond_doubt(
     asked = [check for check in checks.exercises if only is None or check.id in only]
     drawing = [check for check in asked if check.spec.display_libraries]
     plain = [check for check in asked if not check.spec.display_libraries]
-    found, notes = _assess(checks, open_runner, plain, "fast") if plain or not drawing else ({}, [])
+    run = partial(_assess, checks, open_runner, open_solution)
+    found, notes = run(plain, "fast") if plain or not drawing else ({}, [])
     if drawing:
-        drawn, same_notes = _assess(checks, open_runner, drawing, "displaying")
+        drawn, same_notes = run(drawing, "displaying")
         found, notes = found | drawn, notes or same_notes
     fidelities: dict[str, Fidelity] = {}
     if again := [check for check in asked if any(doubt.is_shortcut for doubt in found[check.id][1])]:
-        for name, (result, doubts) in _assess(checks, open_runner, again, "faithful")[0].items():
+        for name, (result, doubts) in run(again, "faithful")[0].items():
             # The time that real plots take costs a right answer nothing, and so must not cost this one more.
             fast = found[name][0]
             found[name] = fast if result.status == "limit" and result.score <= fast.score else result, doubts
@@ -65,12 +66,16 @@ def assess_beyond_doubt(
 
 
 def _assess(
-    checks: Checks, open_runner: OpenRunner, asked: list[ExerciseCheck], fidelity: Fidelity
+    checks: Checks,
+    open_runner: OpenRunner,
+    open_solution: OpenSolution | None,
+    asked: list[ExerciseCheck],
+    fidelity: Fidelity,
 ) -> tuple[dict[str, tuple[ExerciseResult, list[Doubt]]], list[Message]]:
     """Each result, with the doubts about the points that it takes."""
     with open_runner(checks, fidelity) as runner:
         try:
-            results, notes = assess(checks, runner, [check.id for check in asked])
+            results, notes = assess(checks, runner, [check.id for check in asked], open_solution)
         except NotLoadedError as error:
             unknown = Judgement(status="review")
             return {check.id: (exercise_result(check, unknown), [error.doubt]) for check in asked}, []

@@ -34,7 +34,7 @@ def _joined(score: Score, explanation: Explanation) -> Judgement:
         status=score.status,
         credit=score.credit,
         mistake=score.mistake or explanation.mistake,
-        details=[*explanation.details, *score.details],
+        details=[*score.lead, *explanation.details, *score.details],
         behaviour=explanation.behaviour,
         answer=score.answer,
     )

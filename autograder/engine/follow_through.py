@@ -1,35 +1,57 @@
-"""Takes no points from an answer that is wrong only because it builds on a wrong value."""
+"""Takes no points from an answer for the faults of the earlier values and functions that it builds on.
 
+The file runs afresh with those put right. Their points are settled, and only the credit comes back from that run.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
 
-from autograder.checks.observations import Observation
-from autograder.checks.protocol import Context, Request, Score
+from autograder.checks.protocol import Context, Score
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Runner
+from autograder.engine.replies import Assumptions, OpenSolution, Runner
+from autograder.engine.solution_calls import SolutionCalls
 from autograder.results import say
 
-_WRONG = ("failed", "partial", "error")
+_WRONG = ("failed", "partial", "error", "limit")
 
 
-def with_right_values(
-    checks: Checks, check: ExerciseCheck, score: Score, context: Context, runner: Runner
+def with_follow_through(
+    checks: Checks,
+    check: ExerciseCheck,
+    score: Score,
+    context: Context,
+    runner: Runner,
+    credit_in: Callable[[Runner], float],
+    open_solution: OpenSolution | None,
 ) -> Score:
-    """Runs the file afresh with the right values. Their points are settled, and only pass or fail comes back."""
-    if score.status not in _WRONG or score.credit == 1 or not check.spec.is_code:
+    if score.status not in _WRONG or score.credit == 1 or not check.spec.is_code or open_solution is None:
         return score
-    wrong = {name for name, earlier in context.earlier.items() if earlier.status in (*_WRONG, "review")}
-    values = {own.id: own.spec.right_value for own in checks.exercises if own.id in wrong}
-    if not (assuming := {name: value for name, value in values.items() if value is not None}):
+    wrong = {name: own for name, own in context.earlier.items() if own.status != "passed"}
+    answered = [own for own in checks.exercises if own.id in wrong and wrong[own.id].status != "missing"]
+    values = {own.id: own.spec.right_value for own in answered if own.spec.right_value is not None}
+    sources = {name: own for name, own in checks.called_solutions.get(check.id, {}).items() if name in wrong}
+    if not values and not sources:
         return score
 
-    def observe(request: Request) -> list[Observation]:
-        return runner.observe(check, replace(request, assuming=assuming), False)
+    credit, called = score.credit, set[str]()
+    for own_caches in (False, True):
+        with SolutionCalls(checks, sources, open_solution) as calls:
+            assumptions = Assumptions(values, list(sources), own_caches, calls.reply)
+            with runner.assuming(check, assumptions) as second:
+                credit = max(credit, credit_in(second))
+        called |= calls.called
+        if credit == 1 or not calls.gave_tuples:
+            break
 
-    indices = range(len(check.spec.all_cases()))
-    seen = observe(check.spec.request(indices, check.seconds))
-    if (
-        len(seen) < len(indices)
-        or check.spec.score(seen, replace(context, earlier={}, observe=observe)).status != "passed"
-    ):
-        return score
-    return Score("partial", 1, "follow_through", [say("answer-follows", "hint", name=next(iter(assuming)))])
+    # The root of a chain is the one that has lost points itself.
+    mended = [name for name in wrong if name in values or name in sources]
+    cause = min(mended, key=lambda name: (wrong[name].credit == 1, name not in {*values, *called}))
+    if credit == 1:
+        return Score("partial", 1, "follow_through", [say("answer-follows", "hint", name=cause)])
+    if credit > score.credit:
+        note = say("answer-follows-in-part", "hint", name=cause)
+        return replace(score, status="partial", credit=credit, lead=[note])
+    unanswered = [name for name in mended if name in called and wrong[name].status == "missing"]
+    return replace(
+        score, lead=[*score.lead, *(say("code-uses-wrong-answer", name=own) for own in unanswered)]
+    )

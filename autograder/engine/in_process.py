@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import closing
-from typing import Any
+from typing import Any, NoReturn
 
 from pydantic import ValidationError
 
@@ -10,7 +10,7 @@ from autograder.checks.observations import Observation, Stop
 from autograder.checks.protocol import Request
 from autograder.engine.assessing import assess
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Answer, Doubt, Loaded, Reply, Runner, read_stand_ins
+from autograder.engine.replies import Answer, Assumptions, Doubt, Loaded, Reply, Runner, read_stand_ins
 from autograder.results import ExerciseResult
 from autograder.runner import surroundings
 from autograder.runner.guard import Guard
@@ -28,9 +28,10 @@ class InProcessRunner(Runner):
     def load(self) -> Loaded:
         return Loaded(answers=self.answers)
 
+    def assuming(self, check: ExerciseCheck, assumptions: Assumptions) -> NoReturn:
+        raise TypeError("there is no file to run afresh")
+
     def replies(self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool) -> list[Reply]:
-        if isinstance(cases, Request) and cases.assuming:
-            return []  # there is no file to run afresh
         request = wire.as_received(check.request(cases))
         replies = []
         for args in request["cases"]:

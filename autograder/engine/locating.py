@@ -15,8 +15,8 @@ from pydantic import ValidationError
 from autograder.engine.attempts import Abandoned, Repair
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.edit_search import LEAST_WORK, EditSearch, budget
-from autograder.engine.replies import Runner
-from autograder.engine.substituting import OpenSolution, SubstitutionSearch
+from autograder.engine.replies import OpenSolution, Runner
+from autograder.engine.substituting import SubstitutionSearch
 from autograder.i18n import has_message
 from autograder.results import Detail, Excerpt, ExerciseResult, Fault, say
 
@@ -25,13 +25,14 @@ log = logging.getLogger(__name__)
 Found = TypeVar("Found")
 _Search = EditSearch | SubstitutionSearch
 _Changes = list[tuple[Any, Repair]]
+_USES_A_WRONG_ANSWER = ("code-uses-wrong-answer", "answer-follows-in-part")
 
 
 def is_worth_locating(checks: Checks, check: ExerciseCheck, result: ExerciseResult) -> bool:
     """Not if it calls a wrong answer: an edit might then only make up for that one's fault."""
     is_wrong = result.status in ("failed", "partial", "error", "limit")
     is_told = result.mistake in ("follow_through", "ready_made", "syntax_error", "wrong_kind")
-    is_told |= any(getattr(own, "key", "") == "code-uses-wrong-answer" for own in result.details)
+    is_told |= any(getattr(own, "key", "") in _USES_A_WRONG_ANSWER for own in result.details)
     return is_wrong and not is_told and budget(checks, check, result) >= LEAST_WORK
 
 

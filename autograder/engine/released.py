@@ -20,8 +20,9 @@ def dump_checks(checks: Checks) -> bytes:
     content = {
         key: value for key, value in as_plain_data(checks).items() if not Checks.model_fields[key].exclude
     }
-    if not checks.notebooks:
-        del content["notebooks"]
+    for key in ("notebooks", "called_solutions"):
+        if not content[key]:
+            del content[key]
     return wire.dumps({"made_with": __version__, **content}) + b"\n"
 
 

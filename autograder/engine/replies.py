@@ -1,6 +1,9 @@
 """The runner's replies, and what the engine asks of whatever runs a student's code."""
 
 import hashlib
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from pydantic import Field
@@ -99,6 +102,17 @@ class Reply:
         return self._content
 
 
+@dataclass(frozen=True)
+class Assumptions:
+    """What takes the place of earlier answers. See `autograder.runner.right_calls` for the functions."""
+
+    values: dict[str, Any]
+    functions: list[str]
+    own_caches: bool
+    reply: Callable[[Any, int], bytes]
+    """To a call of one of the functions, which came in a frame of this size."""
+
+
 class Runner(Protocol):
     doubts: dict[str, list[Doubt]]
     """By answer: those from loading it, and from its calls so far."""
@@ -116,6 +130,13 @@ class Runner(Protocol):
 
     def replies(self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool) -> list[Reply]:
         """The same, as far as possible not decoded yet."""
+
+    def assuming(self, check: ExerciseCheck, assumptions: Assumptions) -> AbstractContextManager["Runner"]:
+        """Runs the file afresh for this answer, in a process that does nothing else."""
+
+
+OpenSolution = Callable[[str], AbstractContextManager[Runner]]
+"""Gives a runner for this source."""
 
 
 def read_stand_ins(reply: Any) -> list[Doubt]:

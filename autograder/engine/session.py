@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +10,7 @@ from pydantic import ValidationError
 from autograder.checks.observations import Observation, Stop
 from autograder.checks.protocol import Request
 from autograder.engine.checks import Checks, ExerciseCheck
-from autograder.engine.replies import Doubt, Fidelity, Loaded, NotLoadedError, Reply, Runner
+from autograder.engine.replies import Assumptions, Doubt, Fidelity, Loaded, NotLoadedError, Reply, Runner
 from autograder.runner.guard import enforced_seconds
 from autograder.sandbox import Child, Launcher, Stopped
 from autograder.sandbox.base import COPIES_OF_SHARED_FILES, Deadline, OvertimeError
@@ -60,7 +59,7 @@ class Session(Runner):
         self._is_fresh = False
         self._stopped: dict[int, Stop] = {}
         self._running: int | None = None
-        self._assuming: dict[str, Any] = {}
+        self._assumed: Assumptions | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -95,8 +94,6 @@ class Session(Runner):
                 return loaded
 
     def replies(self, check: ExerciseCheck, cases: tuple[int, ...] | Request, in_place: bool) -> list[Reply]:
-        if isinstance(cases, Request) and cases.assuming:
-            return self._observe_assuming(check, cases)
         replies: list[Reply] = []
         count = len(cases.inputs if isinstance(cases, Request) else cases)
         try:
@@ -121,10 +118,27 @@ class Session(Runner):
                 return self.replies(check, cases, in_place)
         return replies
 
-    def _observe_assuming(self, check: ExerciseCheck, request: Request) -> list[Reply]:
+    @contextmanager
+    def assuming(self, check: ExerciseCheck, assumptions: Assumptions) -> Iterator[Runner]:
         with Session(self._checks, self._program, self._launcher, self._fidelity, self._deadline) as other:
-            other._assuming, other._stopped = request.assuming, dict(self._stopped)
-            return other.replies(check, replace(request, assuming={}), in_place=False)
+            other._assumed, other._stopped = assumptions, dict(self._stopped)
+            try:
+                yield other
+            except NotLoadedError as error:
+                other._note(check.id, [error.doubt])
+        # Any other doubt could carry text out of that process.
+        if any(doubt.cause == "overtime" for doubt in other.doubts.get(check.id, ())):
+            self._note(check.id, [Doubt(cause="overtime")])
+
+    def _receive(self, child: Child, seconds: float) -> bytes:
+        """The next frame that is no call of an assumed function."""
+        while True:
+            frame = child.receive(seconds)
+            match self._assumed and wire.loads(frame):
+                case {"calls": question} if self._assumed:
+                    child.send(self._assumed.reply(question, len(frame)))
+                case _:
+                    return frame
 
     def _note(self, answer: str, doubts: Iterable[Doubt]) -> None:
         known = self.doubts.setdefault(answer, [])
@@ -135,13 +149,14 @@ class Session(Runner):
         return {file.path: str(share(folder / file.path, file.sha256)) for file in self._checks.files}
 
     def _load(self, child: Child, given: dict[str, str]) -> Loaded:
-        limits = self._checks.limits
+        limits, assumed = self._checks.limits, self._assumed
         request = {
             "cells": [vars(cell) for cell in self._program.cells],
             "helpers": self._program.helpers,
             "package": self._program.package,
             "given": given,
-            "assuming": self._assuming,
+            "assuming": assumed.values if assumed else {},
+            "right_calls": [assumed.functions, assumed.own_caches] if assumed else [[], False],
             "data": self._program.data,
             "expected": {
                 check.id: check.expects for check in self._checks.exercises if not check.spec.answer_file
@@ -155,7 +170,7 @@ class Session(Runner):
         child.send(wire.dumps(request))
         seconds = enforced_seconds(limits.cpu_seconds) + self._launcher.grace_seconds
         while True:
-            reply: Any = wire.loads(child.receive(seconds))
+            reply: Any = wire.loads(self._receive(child, seconds))
             match reply:
                 case {"running": int() | None as index}:
                     self._running = index
@@ -170,7 +185,7 @@ class Session(Runner):
         # The runner may call an answer twice for one case.
         seconds = 2 * enforced_seconds(check.seconds) + self._launcher.grace_seconds
         for _ in range(count):
-            replies.append(reply := Reply(self._child.receive(seconds)))
+            replies.append(reply := Reply(self._receive(self._child, seconds)))
             self._note(check.id, reply.doubts)
             if reply.stop:
                 return

@@ -7,8 +7,7 @@ there can choose is which of those few marks is shown.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
@@ -21,12 +20,10 @@ from autograder.engine.attempts import LEAST_LINES, Abandoned, Attempts, Place, 
 from autograder.engine.checks import Checks, ExerciseCheck
 from autograder.engine.edit_search import given_lines
 from autograder.engine.memo import Memo
-from autograder.engine.replies import Runner
+from autograder.engine.replies import OpenSolution, Runner
 from autograder.results import Data, ExerciseResult
 from autograder.runner.tracing import MOST_EVALUATIONS, signature
 
-OpenSolution = Callable[[str], AbstractContextManager[Runner]]
-"""Gives a runner for this source."""
 Signature = tuple[tuple[int, ...], float, float] | bool
 """See `autograder.runner.tracing.signature`."""
 

@@ -30,6 +30,21 @@ def exercises_used_by(implementation: Any) -> list[CodeExercise]:
     return found
 
 
+def solutions_called_by(exercise: Exercise) -> dict[str, str]:
+    """As a student's source, by exercise: the functions that its solution or an alternative builds on.
+
+    No other function may stand in for a wrong one, or an answer could earn its points by calling its own twin.
+    """
+    forms = [exercise.solution, *exercise.alternatives] if isinstance(exercise, CodeExercise) else []
+    used = {own.id: own for form in forms for own in exercises_used_by(form) if own is not exercise}
+    return {
+        name: source
+        for name, own in used.items()
+        if inspect.isfunction(own.solution)
+        for source in own.comparable_solutions()[:1]
+    }
+
+
 @contextmanager
 def values_bound(values: Mapping[Exercise, Any]) -> Iterator[None]:
     """While this lasts, the name of each of these exercises means this value, in each file that has it."""

@@ -83,6 +83,15 @@ class Dependencies:
             wanted |= found[index]
         return found
 
+    def named_by(self, index: int) -> set[str]:
+        """The names that a statement reads, now or when it is called, and so on for the statements that bind those."""
+        found, pending = set(self._binds[index]), [index]
+        while pending:
+            for name in self._reads(pending.pop()) - found:
+                found.add(name)
+                pending += self.binders(name)
+        return found - self._binds[index]
+
     def binders(self, name: str) -> list[int]:
         return self._binders.get(name, [])
 

@@ -16,6 +16,7 @@ from autograder.runner.dependencies import Dependencies
 from autograder.runner.guard import Guard
 from autograder.runner.mutability import is_constant
 from autograder.runner.rebinding import History, with_values
+from autograder.runner.right_calls import RightCalls
 from autograder.runner.states import Candidates, States
 from autograder.runner.workspace import Workspace
 
@@ -57,6 +58,7 @@ class Loader:
         }
         self.assumed: Mapping[str, Any] = {}
         """By answer, a value that the code is to go on with in place of the student's."""
+        self.right_calls: RightCalls | None = None
         self._changeable = set(self._set_by_functions)
         self._random: set[int] = set()
 
@@ -73,6 +75,8 @@ class Loader:
         if not faithful:
             self.left_out = pending - self.dependencies.plain(self.expected)
         pending -= self.left_out
+        if self.right_calls:
+            self.right_calls.install(self.namespace)
         while pending:
             for index in sorted(pending):
                 yield {"running": index}
@@ -128,6 +132,8 @@ class Loader:
         outcome = self._guard.run(partial(exec, self.compiled.code[index], self.namespace), seconds)
         if outcome.limit:
             return outcome.limit
+        if self.right_calls:
+            self.right_calls.install(self.namespace)
         if used := stand_ins.take_used():
             self.stand_ins[index] = used
         if runs_other_code and random_state != _random_state():

@@ -12,6 +12,7 @@ from autograder.runner.loading import Loader
 from autograder.runner.probing import run_probe
 from autograder.runner.rebinding import with_values
 from autograder.runner.reporting import report
+from autograder.runner.right_calls import RightCalls
 from autograder.runner.workspace import Workspace
 from autograder.values import wire
 
@@ -22,6 +23,10 @@ DONE: Reply = {"done": True}
 def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     def reply(message: Reply) -> None:
         wire.write_frame(writer, wire.dumps(message))
+
+    def ask(question: Any) -> Any:
+        reply({"calls": question})
+        return wire.loads(wire.read_frame(reader) or b"")
 
     reply(DONE)  # what goes wrong before this is not the student's doing
     if (frame := wire.read_frame(reader)) is None:
@@ -40,6 +45,8 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     loader = Loader(compile_cells(load["cells"]), load["expected"], helpers, guard, workspace)
     loader.namespace["__package__"] = load["package"] or None
     loader.assumed = load["assuming"]
+    names, own_caches = load["right_calls"]
+    loader.right_calls = RightCalls(names, own_caches, ask) if names else None
     for message in loader.run(load["seconds"], load["stopped"], load["faithful"]):
         reply(message)
         if "limit" in message:

@@ -56,7 +56,11 @@ def _answer(loader: Loader, name: str, own_names: dict[str, str]) -> dict[str, A
             told = {"state": "broken", "failure": {**failure, "cause": None if cause is failure else cause}}
     if told["state"] == "ready":
         told["redefined"] = sorted(loader.in_place[name])
-    elif told["state"] == "missing":
+    if binding and told["state"] == "ready" and not states:
+        # An alias, a default argument or a table of functions leaves no name in the answer's own code.
+        named = loader.dependencies.named_by(binding.index) & loader.expected.keys()
+        told["uses"] = sorted({*told["uses"], *named})
+    if told["state"] == "missing":
         close = get_close_matches(name.casefold(), own_names, n=1, cutoff=0.88)
         told["similar"] = own_names[close[0]][:100] if close else ""
     binders = (loader.statements[binder] for binder in loader.dependencies.binders(name))

@@ -2,13 +2,13 @@
 
 import pytest
 
+from autograder.engine import solution_calls
 from autograder.engine.released import dump_checks
-from autograder.values import wire
 from tests.kinds.sheets import Sheet
 
 PART = '''
 import numpy as np
-from autograder.authoring import exercise
+from autograder.authoring import exercise, variable
 
 @exercise()
 def slope(X, y, w, scale=2):
@@ -18,6 +18,15 @@ def slope(X, y, w, scale=2):
 @slope.cases
 def _(rng):
     yield rng.normal(size=(5, 2)), rng.normal(size=5), rng.normal(size=2), 2
+
+@exercise()
+def fast_slope(X, y, w):
+    """The same again"""
+    return 2 * (X @ w - y) @ X / len(y)
+
+@fast_slope.cases
+def _(rng):
+    yield rng.normal(size=(5, 2)), rng.normal(size=5), rng.normal(size=2)
 
 @exercise(points=2, forbid=["numpy.linalg.norm"])
 def descend(X, y, w, steps):
@@ -39,6 +48,11 @@ def forecast(X, y, w):
 @forecast.cases
 def _(rng):
     yield rng.normal(size=(4, 2)), rng.normal(size=4), rng.normal(size=2)
+
+@variable()
+def best():
+    """A variable"""
+    return slope(np.eye(2), np.ones(2), np.zeros(2))
 
 @exercise()
 def relu(x):
@@ -116,6 +130,7 @@ def _(rng):
 
 SLOPE = "def slope(X, y, w, scale=2):\n    return scale * X.T @ (X @ w - y) / len(y)"
 WRONG_SLOPE = SLOPE.replace("len(y)", "(len(y) + 1)")
+STUB = "def slope(X, y, w, scale=2):\n    raise NotImplementedError"
 
 
 def descend(step="w = w - 0.1 * slope(X, y, w)", end="w"):
@@ -135,13 +150,27 @@ def sheet(tmp_path_factory, launcher):
         ("def slope(A, b, v, scale=2):\n    return A @ v[7]", descend()),
         ("def slope(X, y, w, scale=2):\n    X *= 2\n    return w", descend()),
         ("def slope(X, y, w, scale=2):\n    print(w)", descend()),
+        (STUB, descend()),
+        ("", descend("w = w - 0.1 * slope(X, y, w=w)")),
+        ("def slope(X, y, w):\n    return X @@ w", descend()),
+        ("def slope(X, y, w):\n    while True:\n        print(w.sum() * np.ones(500))", descend()),
     ],
-    ids=["a wrong value", "keywords and rounding", "an exception", "a changed input", "no result"],
+    ids=[
+        "a wrong value",
+        "keywords and rounding",
+        "an exception",
+        "a changed input",
+        "no result",
+        "a stub",
+        "no definition",
+        "a syntax error",
+        "a limit",
+    ],
 )
 def test_a_right_caller_keeps_its_points(sheet, earlier, later):
     result = sheet.grade("descend", earlier, later)
     assert (result.status, result.mistake, result.score) == ("partial", "follow_through", 2)
-    assert "Mend `slope`" in result.feedback
+    assert "Put `slope` right" in result.feedback
 
 
 @pytest.mark.parametrize(
@@ -170,16 +199,11 @@ def test_a_rule_that_only_the_second_run_breaks_is_kept(sheet, later):
     assert result.score < 2 and result.mistake != "follow_through"
 
 
-def test_nothing_follows_from_an_answer_that_was_not_attempted(sheet):
-    stub = "def slope(X, y, w, scale=2):\n    raise NotImplementedError"
-    assert sheet.grade("descend", stub, descend()).score == 0
-
-
 def test_the_first_fault_of_a_chain_is_named(sheet):
     result = sheet.grade(
         "forecast", WRONG_SLOPE, descend(), "forecast = lambda X, y, w: X @ descend(X, y, w, 3)"
     )
-    assert (result.mistake, result.score) == ("follow_through", 1) and "Mend `slope`" in result.feedback
+    assert (result.mistake, result.score) == ("follow_through", 1) and "Put `slope` right" in result.feedback
 
 
 @pytest.mark.parametrize(("cache", "mask"), [("x", "cache > 0"), ("{'on': x > 0}", "cache['on']")])
@@ -205,10 +229,67 @@ def test_calls_that_work_in_place_or_yield(sheet):
     assert sheet.grade("shrunk", earlier, later).mistake == "follow_through"
 
 
-def test_a_release_holds_none_of_the_calls(sheet):
-    def calls(checks):
-        exercises = wire.loads(dump_checks(checks))["exercises"]
-        return [call for own in exercises for case in own["spec"]["cases"] for call in case["earlier_calls"]]
+@pytest.mark.parametrize("earlier", [WRONG_SLOPE, "def slope(X, y, w):\n    return X[99]"])
+@pytest.mark.parametrize(("target", "score"), [("np.ones(2)", 1), ("-np.ones(2)", 0)])
+def test_a_variable_that_calls_a_wrong_function(sheet, earlier, target, score):
+    assert sheet.grade("best", earlier, f"best = slope(np.eye(2), {target}, np.zeros(2))").score == score
 
-    assert calls(sheet.checks)
-    assert not calls(sheet.course.assignment("sheet").freeze(sheet.course.config, None))
+
+def test_a_release_holds_no_solution(sheet):
+    assert b"X.T @" in dump_checks(sheet.checks)
+    assert b"X.T @" not in dump_checks(sheet.course.assignment("sheet").freeze(sheet.course.config, None))
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "rise = slope\n" + descend("w = w - 0.1 * rise(X, y, w)"),
+        "def step(X, y, w, f=slope):\n    return w - 0.1 * f(X, y, w)\n" + descend("w = step(X, y, w)"),
+        "ways = {'plain': slope}\n" + descend("w = w - 0.1 * ways['plain'](X, y, w)"),
+        descend("w = w - slope(X[::-1], y[::-1], w, 0.2)"),
+        descend("w = w - 0.1 * np.mean([slope(X[[i]], y[[i]], w) for i in range(len(y))], axis=0)"),
+    ],
+    ids=["an alias", "a default argument", "a table", "other arguments", "row by row"],
+)
+def test_it_does_not_matter_how_the_call_is_made(sheet, later):
+    assert sheet.grade("descend", SLOPE, later).status == "passed"
+    result = sheet.grade("descend", WRONG_SLOPE, later)
+    assert (result.mistake, result.score, result.fault) == ("follow_through", 2, None)
+    assert "slope" in result.uses
+
+
+def test_partial_credit_is_what_a_right_earlier_answer_would_leave(sheet):
+    in_place = descend("w -= 0.1 * slope(X, y, w)")
+    result = sheet.grade("descend", WRONG_SLOPE, in_place)
+    assert result.score == sheet.grade("descend", SLOPE, in_place).score == 1
+    assert result.feedback.startswith("This answer builds on your `slope`") and result.fault is None
+
+
+@pytest.mark.parametrize("earlier", [WRONG_SLOPE, STUB])
+def test_where_both_are_wrong_the_earlier_answer_is_named_first_and_no_line(sheet, earlier):
+    result = sheet.grade("descend", earlier, descend("w = w + 0.1 * slope(X, y, w)"))
+    assert result.feedback.startswith("This answer uses your `slope`")
+    assert (result.score, result.fault) == (0, None)
+
+
+def test_an_answer_cannot_borrow_a_solution_that_the_author_does_not_build_on(sheet):
+    wrong, twin = (
+        "def slope(X, y, w, scale=2):\n    return w",
+        "def fast_slope(*args):\n    return slope(*args)",
+    )
+    assert sheet.grade("fast_slope", SLOPE, twin).status == "passed"
+    assert sheet.grade("fast_slope", wrong, twin).score == 0
+
+
+def test_what_the_solution_gave_is_not_shown(sheet):
+    # The wrong `slope` gives None, so only the second run gets to the last line.
+    fishing = descend("g = slope(X, y, w) + 0; print('caught' + 'it', g); raise ValueError('caught' + 'it')")
+    assert "caughtit" in sheet.grade("descend", SLOPE, fishing).feedback
+    result = sheet.grade("descend", "def slope(X, y, w):\n    return None", fishing)
+    assert result.score == 0 and "caughtit" not in result.model_dump_json()
+
+
+def test_calls_past_the_limit_are_left_to_the_own_function(sheet, monkeypatch):
+    monkeypatch.setattr(solution_calls, "MOST_CALLS", 10)
+    result = sheet.grade("descend", WRONG_SLOPE, descend())
+    assert (result.status, result.score) == ("failed", 0)

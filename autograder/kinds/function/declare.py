@@ -16,7 +16,6 @@ from autograder.exercises.code import CodeExercise, Decorated, with_brackets
 from autograder.exercises.source import definition, released_with_helpers, self_contained
 from autograder.exercises.substitution import exercises_used_by, standing_in
 from autograder.kinds.function.freezing import Bench
-from autograder.kinds.function.recording import with_earlier_calls
 from autograder.kinds.function.spec import (
     FollowThrough,
     FunctionCase,
@@ -210,8 +209,6 @@ class FunctionExercise(CodeExercise):
         if not spec.requirements:
             cases = [bench.settled(self.solution, self.alternatives, case) for case in cases]
             cases = bench.with_gradients(self.solution, cases)
-        if seeds.hidden is not None:
-            cases = with_earlier_calls(bench, [self.solution, *self.alternatives], cases)
         mistakes = self.known_mistakes(
             lambda answer: [bench.outputs(answer, case.args) for case in cases], {}
         )

@@ -4,31 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pydantic import ValidationError
-
-from autograder import kinds
-from autograder.checks.observations import Observation, Words
+from autograder.checks.observations import Observation
 from autograder.checks.protocol import Context, Request
 from autograder.checks.trials import Trial, credit_by_group, failing
-from autograder.kinds.function import earlier_calls
 from autograder.kinds.function.outcomes import LabelOutcome
-from autograder.kinds.function.spec import EarlierCall, FunctionSpec
+from autograder.kinds.function.spec import FunctionSpec
 from autograder.kinds.function.trials import behaves_like, is_right, trials_of
-from autograder.results import Data
-from autograder.values.compare import Tolerance, matches
 
 _MOST_REPAIRS = 6
-_MOST_OTHER_CALLS = 4
-"""Of a wrong answer, with arguments that none of the author's right answers has passed to it."""
-_ROUNDING_IN_FLOAT32 = 1e-4
-_CALLS = "earlier calls"
-"""Among a case's corrections, the options of the probe in `earlier_calls`."""
-
-
-class _Question(Data):
-    exercise: Words
-    args: list[Any]
-    key: Words
 
 
 def foreseen_follow_through(spec: FunctionSpec, trials: Sequence[Trial], context: Context) -> str | None:
@@ -42,7 +25,7 @@ def foreseen_follow_through(spec: FunctionSpec, trials: Sequence[Trial], context
 
 
 class SecondRuns:
-    """Runs failing cases again with what they build on put right. See `stepping.Corrections` and `earlier_calls`.
+    """Runs failing cases again with what their steps build on put right. See `stepping.Corrections`.
 
     A right value enters the student's process only once the points that depend on it are settled.
     """
@@ -53,11 +36,8 @@ class SecondRuns:
         self._settled: set[str] = set()
 
     def improve(self, outcomes: list[LabelOutcome]) -> list[LabelOutcome]:
-        if not self._spec.steps:
-            return self._with_earlier_calls_right(outcomes)
         outcomes = self._with_arguments_restored(outcomes)
         outcomes = self._with_other_answers_right(outcomes)
-        outcomes = self._with_earlier_calls_right(outcomes)
         for position in range(len(outcomes)):
             outcome = outcomes[position]
             self._settled.add(outcome.label)
@@ -93,95 +73,23 @@ class SecondRuns:
                 own | {way: case.borrowed} if case.borrowed else own
                 for own, case in zip(self._corrections, self._spec.cases, strict=True)
             ]
-            if improved := self._adopting(outcomes, corrections, wrong[0]):
-                return improved
-        return outcomes
-
-    def _with_earlier_calls_right(self, outcomes: list[LabelOutcome]) -> list[LabelOutcome]:
-        """For the calls that the answer makes itself. Here too, a cache may be laid out in the student's own way."""
-        earlier, cases = self._context.earlier, self._spec.cases
-        wrong = [name for name, own in earlier.items() if own.status not in ("passed", "missing")]
-        calls = {
-            index: own
-            for index in self._open_cases(outcomes)
-            if (own := [call for call in cases[index].earlier_calls if call.exercise in wrong])
-        }
-        every = [call for own in calls.values() for call in own]
-        if not every:
-            return outcomes
-        names = [name for name in wrong if any(call.exercise == name for call in every)]
-        cause = next((name for name in wrong if earlier[name].credit < 1), wrong[0])
-        for own_caches in (
-            (False, True) if any(isinstance(call.result, tuple) for call in every) else (False,)
-        ):
-            corrections = list(self._corrections)
-            for index, own in calls.items():
-                answering = {"names": names, "own_caches": own_caches}
-                if any((replies := self._replies(index, own, answering)).values()):
-                    corrections[index] = corrections[index] | {_CALLS: answering | {"replies": replies}}
-            if improved := self._adopting(outcomes, corrections, cause):
-                return improved
-        return outcomes
-
-    def _replies(self, index: int, calls: list[EarlierCall], answering: dict[str, Any]) -> dict[str, Any]:
-        """Runs the case until it comes to a call without a reply, gives that one, and runs it again."""
-        replies: dict[str, Any] = {}
-        asking = self._corrections[index] | {_CALLS: answering | {"replies": replies, "asking": True}}
-        tolerance = Tolerance(min(self._spec.tolerance, _ROUNDING_IN_FLOAT32))
-        for _ in range(len(calls) + _MOST_OTHER_CALLS):
-            try:
-                question = _Question.model_validate(self._observe(index, asking).value)
-            except ValidationError:
+            improved = self._again(outcomes, corrections, wrong[0])
+            if any(new is not old for new, old in zip(improved, outcomes, strict=True)):
+                outcomes, self._corrections = improved, corrections
                 break
-            # Those that have not been asked for come first, and the likeliest of them is the next.
-            fitting = (
-                at
-                for at, call in enumerate(calls)
-                if call.exercise == question.exercise
-                and matches(tuple(question.args), tuple(call.args), tolerance)
-            )
-            if (at := next(fitting, None)) is None:
-                replies[question.key] = None
-            else:
-                replies[question.key] = {"result": calls[at].result, "changed": calls[at].changed}
-                calls = [*calls[at + 1 :], *calls[: at + 1]]
-        return replies
-
-    def _observe(self, index: int, corrections: dict[str, Any]) -> Observation:
-        spec = self._spec
-        options = spec.probe_options() | corrections
-        request = Request([spec.cases[index].args], options, spec.forbid)
-        if answering := options.pop(_CALLS, None):
-            inner = {"probe": f"{kinds.__name__}.{spec.kind}.probe", "options": options}
-            request = replace(request, options=inner | answering, probe=earlier_calls.__name__)
-        (seen,) = self._context.observe(request)
-        return seen
-
-    def _open(self, outcomes: list[LabelOutcome]) -> list[LabelOutcome]:
-        return [own for own in outcomes if own.credit < 1 and own.label not in self._settled]
-
-    def _open_cases(self, outcomes: list[LabelOutcome]) -> list[int]:
-        return sorted({trial.index for own in self._open(outcomes) for trial in failing(own.trials)})
-
-    def _adopting(
-        self, outcomes: list[LabelOutcome], corrections: list[dict[str, Any]], cause: str
-    ) -> list[LabelOutcome] | None:
-        """Corrections that help are kept for the further runs."""
-        improved = self._again(outcomes, corrections, cause)
-        if all(new is old for new, old in zip(improved, outcomes, strict=True)):
-            return None
-        self._corrections = corrections
-        return improved
+        return outcomes
 
     def _again(
         self, outcomes: list[LabelOutcome], corrections: list[dict[str, Any]], cause: str | None
     ) -> list[LabelOutcome]:
         """With no `cause` to be paid for, a step that is right in the second run has simply passed."""
+        open_ = [own for own in outcomes if own.credit < 1 and own.label not in self._settled]
         second: dict[tuple[int, str], Trial] = {}
-        for index in self._open_cases(outcomes):
+        for index in sorted({trial.index for own in open_ for trial in failing(own.trials)}):
             if corrections[index]:
-                seen = self._observe(index, corrections[index])
-                if seen.stop or seen.forbidden:
+                options = self._spec.probe_options() | corrections[index]
+                (seen,) = self._context.observe(Request([self._spec.cases[index].args], options))
+                if seen.stop:
                     return outcomes
                 second |= {
                     (index, trial.case.step.key): trial for trial in trials_of(self._spec, index, seen)
@@ -191,8 +99,7 @@ class SecondRuns:
             again = second.get((trial.index, trial.case.step.key))
             if trial.passed or not again or not again.seen.finished:
                 return trial
-            own = corrections[trial.index]
-            is_paid_for = "restore" in own or not (again if _CALLS in own else trial).seen.changed
+            is_paid_for = "restore" in corrections[trial.index] or not trial.seen.changed
             return (
                 replace(again, passed=True)
                 if is_paid_for and is_right(self._spec, again.case, again.value)
@@ -207,5 +114,5 @@ class SecondRuns:
                 return replace(outcome, trials=trials, credit=credit)
             return replace(outcome, credit=credit, follows=cause if credit == 1 else None)
 
-        labels = {own.label for own in self._open(outcomes)}
+        labels = {own.label for own in open_}
         return [improved(own) if own.label in labels else own for own in outcomes]

@@ -40,7 +40,7 @@ def score(spec: FunctionSpec, observations: Sequence[Observation], context: Cont
     forbidden = diagnose_forbidden(spec, trials)
     if failing(trials) and is_complete and not forbidden:
         outcomes = _with_known_mistakes(spec, outcomes)
-        if spec.steps or not foreseen_follow_through(spec, trials, context):
+        if spec.steps:
             outcomes = SecondRuns(spec, observations, context).improve(outcomes)
             trials = [trial for outcome in outcomes for trial in outcome.trials]
     explanation = partial(explain, spec, context, outcomes)
@@ -54,8 +54,7 @@ def score(spec: FunctionSpec, observations: Sequence[Observation], context: Cont
     credit = float(np.average([outcome.credit for outcome in outcomes], weights=weights))
     own_faults = [outcome for outcome in outcomes if failing(outcome.trials) and not outcome.follows]
     if not own_faults and is_complete:
-        found = Score("partial", 1, "follow_through", tried, explanation)
-        return found if spec.steps else as_follow_through(found, str(outcomes[0].follows))
+        return Score("partial", 1, "follow_through", tried, explanation)
     known = next((outcome.known for outcome in own_faults if outcome.known), None)
     if known and known.credit is not None and all(outcome.known is known for outcome in own_faults):
         credit = known.credit
@@ -65,7 +64,7 @@ def score(spec: FunctionSpec, observations: Sequence[Observation], context: Cont
         return as_follow_through(found, earlier)
     used = [name for name, own in context.earlier.items() if own.credit < 1 and own.status != "missing"]
     notes = [say("code-uses-wrong-answer", name=name) for name in used if is_complete]
-    return replace(found, details=[*tried, *notes])
+    return replace(found, lead=notes)
 
 
 def _outcome(spec: FunctionSpec, label: str, trials: list[Trial], planned: list[int]) -> LabelOutcome:

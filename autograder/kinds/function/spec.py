@@ -37,16 +37,6 @@ class Gradient(Data):
     """What weights the output. None for a single number, such as a loss."""
 
 
-class EarlierCall(Data):
-    """What one of the author's right answers got from an earlier exercise's solution."""
-
-    exercise: str
-    args: list[Any]
-    result: Any
-    changed: list[tuple[int, Any]]
-    """The position of each argument that it changed, and what became of that."""
-
-
 class FunctionCase(Case):
     args: list[Any]
     steps: list[Step] = []
@@ -54,8 +44,6 @@ class FunctionCase(Case):
     """The arguments that the solution itself changes here."""
     borrowed: dict[str, Any] = {}
     """What the steps got from other exercises' solutions before they first called this one's, by call."""
-    earlier_calls: list[EarlierCall] = []
-    """Never in a release, where they would show how the solution works."""
     gradients: list[Gradient] = []
     plotted: bool = False
 

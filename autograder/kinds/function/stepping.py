@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kinds.function.overwriting import overwrite
 from autograder.kinds.function.statements import MONITOR, Program, rewritten
 from autograder.runner import failures
+from autograder.runner.overwriting import overwrite
 from autograder.runner.probing import Call
 from autograder.values.encoding import snapshot
 from autograder.values.native import native, state_of

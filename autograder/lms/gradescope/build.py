@@ -27,7 +27,7 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 def build_autograder(
     course: Course, assignment: str, out: Path, language: Language | None, visibility: Visibility
 ) -> float:
-    """Writes the zip and returns the assignment's points. The zip holds the checks, not their source or seed."""
+    """Writes the zip and returns the assignment's points. The zip holds the frozen checks, not the seed."""
     config = course.config.model_copy(
         update={
             "secret_seed": "not needed here",

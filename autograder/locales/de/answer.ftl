@@ -17,3 +17,4 @@ answer-syntax-indent = Eine Zeile Ihrer Definition von `{ $name }` ist falsch ei
 answer-unexplained = Der Grader konnte nicht ermitteln, warum diese Antwort nicht stimmt. Auf die Punkte hat das keinen Einfluss.
 answer-not-a-class = `{ $name }` muss eine Klasse sein, ist aber ein Objekt vom Typ `{ $type }`. Geben Sie den Objekten, die Sie erzeugen, andere Namen.
 answer-follows = Diese Antwort weicht nur ab, weil sie auf `{ $name }` aufbaut. Dafür verlieren Sie hier keine Punkte. Korrigieren Sie zuerst `{ $name }`.
+answer-follows-in-part = Diese Antwort baut auf Ihrem `{ $name }` auf, das noch nicht stimmt. Sie erhält die Punkte, die sie mit einem richtigen `{ $name }` erreicht. Korrigieren Sie zuerst das, denn das Folgende kann daher rühren, und prüfen Sie diese Antwort dann erneut.

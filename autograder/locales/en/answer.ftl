@@ -17,3 +17,4 @@ answer-syntax-indent = A line in your definition of `{ $name }` is wrongly inden
 answer-unexplained = The grader could not work out why this answer is not right. The points are not affected by that.
 answer-not-a-class = `{ $name }` must be a class, but it is an object of type `{ $type }`. Give the objects that you build other names.
 answer-follows = This answer is off only because it builds on `{ $name }`. You lose no points for that here. Put `{ $name }` right first.
+answer-follows-in-part = This answer builds on your `{ $name }`, which is not right yet. It gets the points that it earns with a right `{ $name }`. Put that right first, since what follows may stem from it, and then check this answer again.

@@ -76,7 +76,7 @@ def test_from_registration_to_the_gradebook_behind_a_tls_proxy(behind_tls, page)
 
     frame = open_in_frame(page, lms, lms.login_url(None, "tutor", [INSTRUCTOR]))
     frame.get_by_role("button", name="Add").click()
-    expect(frame.get_by_role("heading")).to_have_text("Added Errors and slopes")
+    expect(frame.get_by_role("heading", name="Added Errors and slopes", exact=True)).to_be_visible()
     (link,) = lms.deep_links
 
     frame = open_in_frame(page, lms, lms.login_url(link, "ada"))
@@ -151,7 +151,7 @@ def test_back_after_a_refusal_works_and_a_page_learns_that_its_score_has_arrived
     link.locked = False
     expect(page.get_by_text("Your score is in the gradebook.")).to_be_visible()
     page.get_by_role("button", name="Sign out").press("Enter")
-    expect(page.get_by_role("heading")).to_have_text("You are signed out")
+    expect(page.get_by_role("heading", name="You are signed out", exact=True)).to_be_visible()
 
 
 def test_a_deep_link_picked_in_a_new_window_returns_through_the_lmss_frame(moodle, page):
@@ -159,4 +159,4 @@ def test_a_deep_link_picked_in_a_new_window_returns_through_the_lmss_frame(moodl
     window = in_new_window(page, frame)
     with window.expect_event("close"):
         window.locator("button[value=starter]").click(no_wait_after=True)
-    expect(frame.get_by_role("heading")).to_have_text("Added Errors and slopes")
+    expect(frame.get_by_role("heading", name="Added Errors and slopes", exact=True)).to_be_visible()

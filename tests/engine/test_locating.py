@@ -177,9 +177,11 @@ def test_a_second_process_searches_only_where_the_first_has_met_a_secret(
     assert (starts(assignment.freeze(course.config, secret=None)), starts(checks)) == (1, 2)
 
 
-def test_no_release_holds_the_solutions(checks):
+def test_no_release_holds_the_solutions(course, checks):
     assert "1 - p" in checks.solutions["odds"][0]
-    assert b"solutions" not in dump_checks(checks)
+    assert b'"solutions"' not in dump_checks(checks)
+    released = course.assignment(checks.assignment).freeze(course.config, secret=None)
+    assert b"solutions" not in dump_checks(released)
 
 
 def test_no_line_is_given_where_no_edit_passes(judge):

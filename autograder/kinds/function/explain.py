@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from autograder.checks.exceptions import Diagnosis, named
-from autograder.checks.protocol import Context, Explanation
+from autograder.checks.protocol import Context, Explanation, Request
 from autograder.checks.trials import (
     Trial,
     diagnose_exceptions,
@@ -18,9 +20,10 @@ from autograder.kinds.function import examples, gradients, value_faults
 from autograder.kinds.function.outcomes import LabelOutcome
 from autograder.kinds.function.probe import RETURNED
 from autograder.kinds.function.spec import FunctionSpec
-from autograder.kinds.function.trials import behaves_like, complexity, unmet_requirement
+from autograder.kinds.function.trials import behaves_like, complexity, trials_of, unmet_requirement
 from autograder.results import Detail, Hint, say
 from autograder.values.compare import Difference, differences, matches, paired_parts
+from autograder.values.numbers import numbers_in, with_numbers
 from autograder.values.show import behaviour_digest
 
 _MOST_LABELS_SHOWN = 3
@@ -75,7 +78,24 @@ def _diagnose(spec: FunctionSpec, context: Context, outcome: LabelOutcome) -> Di
     own = list(context.parameters[: len(spec.parameters)])
     if not (spec.steps or spec.probe) and own != spec.parameters and sorted(own) == sorted(spec.parameters):
         return named("parameter_order", "code", parameters=", ".join(spec.parameters))
-    return _diagnose_all(spec, outcome) or _diagnose_by_group(spec, outcome)
+    found = _diagnose_all(spec, outcome) or _diagnose_by_group(spec, outcome)
+    if found and found.mistake == "overflow" and _gives_no_number_when_small(spec, context, outcome.trials):
+        return replace(named("not_finite", "code"), subject=found.subject)
+    return found
+
+
+def _gives_no_number_when_small(spec: FunctionSpec, context: Context, trials: Sequence[Trial]) -> bool:
+    """Then large inputs only happen to bring about a special case, such as a cluster without a point."""
+    trial = failing(trials)[0]
+    if not trial.seen.finished:
+        return False
+    factor = 1 / max(value_faults.largest_input(trial), 1)
+    args = with_numbers(
+        trial.case.args, lambda _, own: own * factor if np.asarray(own).dtype.kind == "f" else own
+    )
+    (seen,) = context.observe(Request([args], spec.probe_options()))
+    again = (own for own in trials_of(spec, trial.index, seen) if own.case.step.key == trial.case.step.key)
+    return any(np.isnan(part).any() for own in again for part in numbers_in(own.value))
 
 
 def _diagnose_by_group(spec: FunctionSpec, outcome: LabelOutcome) -> Diagnosis | None:

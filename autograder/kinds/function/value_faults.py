@@ -136,12 +136,14 @@ def _not_finite(spec: FunctionSpec, wrong: Sequence[Trial]) -> Diagnosis | None:
             ).all()
         ):
             return None
-    if not all(spec.groups[trial.case.group].edge or _largest(trial) > _LARGE for trial in wrong):
+    if not all(spec.groups[trial.case.group].edge or largest_input(trial) > _LARGE for trial in wrong):
         return None
-    return named("overflow" if any(_largest(trial) > _LARGE for trial in wrong) else "not_finite", "code")
+    return named(
+        "overflow" if any(largest_input(trial) > _LARGE for trial in wrong) else "not_finite", "code"
+    )
 
 
-def _largest(trial: Trial) -> float:
+def largest_input(trial: Trial) -> float:
     return max((float(np.abs(part).max(initial=0)) for part in numbers_in(trial.case.args)), default=0.0)
 
 

@@ -220,7 +220,8 @@ def _(rng):
         # The classes' centres form a regular simplex, turned at random, and each class has exactly the same
         # spread. So the problem is equally hard under every seed, and no verdict depends on the draw.
         classes = len(shares)
-        corners = np.linalg.svd(np.eye(classes) - 1 / classes)[0][:, : classes - 1]
+        # An SVD would leave the basis to the processor's rounding, since the singular values are equal.
+        corners = np.linalg.qr(np.eye(classes)[:, 1:] - 1 / classes)[0]
         centres = 1.5 * corners @ np.linalg.qr(rng.normal(size=(features, features)))[0][: classes - 1]
         sizes = (rng.permutation(shares) * rng.integers(290, 311)).astype(int)
         clouds = [rng.normal(size=(size, features)) for size in sizes]

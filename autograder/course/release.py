@@ -20,11 +20,15 @@ from autograder.values import wire
 from autograder.values.compare import matches
 
 
-def release_files(course: Course, name: str) -> dict[str, bytes]:
+def release_files(course: Course, name: str, earlier: Path | None = None) -> dict[str, bytes]:
+    """The checks in the folder of an `earlier` release are kept if they differ by rounding alone."""
     assignment = course.assignment(name)
     cells = sheet.sheet_cells(assignment, course.config)
+    checks = dump_checks(assignment.freeze(course.config, secret=None))
+    if earlier and (kept := _content(earlier / CHECKS_NAME)) and _are_same_checks(kept, checks):
+        checks = kept
     files = {
-        CHECKS_NAME: dump_checks(assignment.freeze(course.config, secret=None)),
+        CHECKS_NAME: checks,
         **{file: (assignment.folder / file).read_bytes() for file in assignment.data.released},
     }
     if assignment.notebooks:
@@ -42,7 +46,8 @@ def release_files(course: Course, name: str) -> dict[str, bytes]:
 
 def stale_files(course: Course, name: str) -> dict[Path, bytes]:
     """The released files that differ from what the source gives now, with their new content."""
-    return _stale(course.release_folder(name), release_files(course, name))
+    folder = course.release_folder(name)
+    return _stale(folder, release_files(course, name, folder))
 
 
 def warnings(course: Course, name: str) -> list[str]:
@@ -56,15 +61,13 @@ def warnings(course: Course, name: str) -> list[str]:
 
 
 def _stale(folder: Path, files: dict[str, bytes]) -> dict[Path, bytes]:
-    return {
-        folder / file: content for file, content in files.items() if not _is_current(folder / file, content)
-    }
+    return {folder / file: content for file, content in files.items() if _content(folder / file) != content}
 
 
 def build(course: Course, name: str) -> Path:
-    files = release_files(course, name)
-    require_solutions_to_pass(course.root / "reference" / name, files[CHECKS_NAME])
     folder = course.release_folder(name)
+    files = release_files(course, name, folder)
+    require_solutions_to_pass(course.root / "reference" / name, files[CHECKS_NAME])
     stale = _stale(folder, files)
     write_files(course, name, folder, {file: own for file, own in files.items() if folder / file in stale})
     return folder
@@ -81,18 +84,18 @@ def write_files(course: Course, name: str, folder: Path, files: dict[str, bytes]
         raise UsageError(f"{folder} cannot be written: {error.strerror}") from None
 
 
-def _is_current(path: Path, content: bytes) -> bool:
-    if not path.is_file():
-        return False
-    if path.read_bytes() == content:
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def _are_same_checks(earlier: bytes, content: bytes) -> bool:
+    if earlier == content:
         return True
-    if path.name != CHECKS_NAME:
-        return False
     try:
-        old, new = (Checks.model_validate(wire.loads(data)) for data in (path.read_bytes(), content))
+        old, new = (Checks.model_validate(wire.loads(data)) for data in (earlier, content))
     except ValueError:
         return False
-    same_version = wire.loads(path.read_bytes()).get("made_with") == __version__
+    same_version = wire.loads(earlier).get("made_with") == __version__
     return (
         same_version and _outline(old) == _outline(new) and all(map(_is_same, old.exercises, new.exercises))
     )

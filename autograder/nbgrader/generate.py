@@ -60,7 +60,7 @@ class GenerateAssignment(converters.GenerateAssignment):
             )
         try:
             course = Course.find(Path(self.coursedir.root, origin.course))
-            digest = release_digest(release_files(course, origin.assignment))
+            digest = release_digest(release_files(course, origin.assignment, path.parent))
         except UsageError as error:
             self.log.warning("Could not tell whether %s is up to date. %s", path, error)
             return

@@ -60,6 +60,17 @@ def test_a_stale_release_is_found(starter, run, old, new):
     assert "out of date" in run("build", "--check").output
 
 
+def test_other_rounding_does_not_outdate_a_notebook_that_holds_its_checks(starter, run):
+    with (starter / "grading_config.yml").open("a") as config:
+        config.write("assignments: {starter: {self_contained: true}}\n")
+    run("build")
+    exercises = starter / "reference" / "starter" / "exercises.py"
+    edit(exercises, "return np.mean(", "return (1 + 1e-15) * np.mean(")
+    assert run("build", "--check").exit_code == 0
+    edit(exercises, "1e-15", "1e-3")
+    assert "starter.ipynb" in run("build", "--check").output
+
+
 def test_a_fault_in_the_reference_points_to_the_authors_line(starter, run):
     edit(starter / "reference" / "starter" / "exercises.py", "np.mean(", "np.maen(")
     output = run("build").output

@@ -73,6 +73,12 @@ def test_changed_checks_are_used_or_called_stale(school):
     assert school.grades("ada")[0][SLOPE] == 5
 
 
+def test_checks_that_differ_by_rounding_are_not_called_stale(school):
+    exercises = school.home / "ml/reference/starter/exercises.py"
+    replace_in(exercises, "return np.mean(", "return (1 + 1e-15) * np.mean(")
+    assert "has changed" not in school.nbgrader("generate_assignment", "starter", "--force")
+
+
 def _lose_every_worker():
     from autograder.workers import worker
 

@@ -33,25 +33,31 @@ def with_follow_through(
     if not values and not sources:
         return score
 
-    credit, called = score.credit, set[str]()
-    for own_caches in (False, True):
-        with SolutionCalls(checks, sources, open_solution) as calls:
-            assumptions = Assumptions(values, list(sources), own_caches, calls.reply)
+    def again(functions: dict[str, str], own_ways: bool) -> tuple[float, SolutionCalls]:
+        with SolutionCalls(checks, functions, open_solution) as calls:
+            assumptions = Assumptions(values, list(functions), own_ways, calls.reply)
             with runner.assuming(check, assumptions) as second:
-                credit = max(credit, credit_in(second))
-        called |= calls.called
-        if credit == 1 or not calls.gave_tuples:
-            break
+                return credit_in(second), calls
+
+    credit, calls = again(sources, own_ways=False)
+    # The answer may rely on how the student's own functions hand back their results, so keep what can be kept.
+    roots = {name: source for name, source in sources.items() if wrong[name].credit < 1}
+    if credit < 1 and (values or roots) and (calls.has_other_ways or calls.called - roots.keys()):
+        credit = max(credit, again(roots, own_ways=True)[0])
 
     # The root of a chain is the one that has lost points itself.
     mended = [name for name in wrong if name in values or name in sources]
-    cause = min(mended, key=lambda name: (wrong[name].credit == 1, name not in {*values, *called}))
+    cause = min(mended, key=lambda name: (wrong[name].credit == 1, name not in {*values, *calls.called}))
     if credit == 1:
         return Score("partial", 1, "follow_through", [say("answer-follows", "hint", name=cause)])
+    if calls.is_used_up and score.status != "limit":
+        note = say("answer-follows-undecided", "hint", name=cause)
+        return Score("review", max(credit, score.credit), details=[note])
     if credit > score.credit:
         note = say("answer-follows-in-part", "hint", name=cause)
         return replace(score, status="partial", credit=credit, lead=[note])
-    unanswered = [name for name in mended if name in called and wrong[name].status == "missing"]
-    return replace(
-        score, lead=[*score.lead, *(say("code-uses-wrong-answer", name=own) for own in unanswered)]
-    )
+    unanswered = [name for name in mended if name in calls.called and wrong[name].status == "missing"]
+    lead = [*score.lead, *(say("code-uses-wrong-answer", name=own) for own in unanswered)]
+    if lead and calls.called and calls.took_all and len(mended) == len(wrong):
+        lead.append(say("answer-fails-anyway"))
+    return replace(score, lead=lead)

@@ -108,7 +108,7 @@ class Assumptions:
 
     values: dict[str, Any]
     functions: list[str]
-    own_caches: bool
+    own_ways: bool
     reply: Callable[[Any, int], bytes]
     """To a call of one of the functions, which came in a frame of this size."""
 

@@ -156,7 +156,7 @@ class Session(Runner):
             "package": self._program.package,
             "given": given,
             "assuming": assumed.values if assumed else {},
-            "right_calls": [assumed.functions, assumed.own_caches] if assumed else [[], False],
+            "right_calls": [assumed.functions, assumed.own_ways] if assumed else [[], False],
             "data": self._program.data,
             "expected": {
                 check.id: check.expects for check in self._checks.exercises if not check.spec.answer_file

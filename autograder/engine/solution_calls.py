@@ -33,7 +33,13 @@ class SolutionCalls(ExitStack):
         self._calls = self._bytes = 0
         self._is_over = False
         self.called: set[str] = set()
-        self.gave_tuples = False
+        self.took_all = True
+        self.has_other_ways = False
+        """Whether a student's function might hand back one of the results otherwise. See `RightCalls`."""
+
+    @property
+    def is_used_up(self) -> bool:
+        return self._calls >= MOST_CALLS or self._bytes >= MOST_BYTES
 
     def reply(self, question: Any, size: int) -> bytes:
         """Raises WireError or ValidationError for what no honest runner asks."""
@@ -42,10 +48,12 @@ class SolutionCalls(ExitStack):
             raise wire.WireError("a call that is not offered")
         self.called.add(asked.name)
         self._calls += 1
-        self._is_over = self._calls >= MOST_CALLS or self._bytes >= MOST_BYTES
+        self._bytes += size
+        self._is_over = self.is_used_up
         value = None if types.first_opaque(asked.arguments) else self._value(asked)
+        self.took_all &= value is not None and not self._is_over
         reply = wire.dumps({"value": value, "is_last": self._is_over})
-        self._bytes += size + len(reply)
+        self._bytes += len(reply)
         return reply
 
     def _value(self, asked: _Question) -> Any:
@@ -56,5 +64,5 @@ class SolutionCalls(ExitStack):
         self._is_over |= seen.stop is not None
         if not seen.finished or types.first_opaque(seen.value):
             return None
-        self.gave_tuples |= seen.value["is_tuple"]
+        self.has_other_ways |= seen.value["has_other_ways"]
         return seen.value

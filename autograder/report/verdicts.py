@@ -33,4 +33,6 @@ def verdict(exercise: ExerciseResult, has_total: bool = False) -> Verdict:
 def needs_a_word_on_credit(exercise: ExerciseResult) -> bool:
     """Whether it has some of the points though every check that it lists has failed."""
     outcomes = {group.outcome for own in exercise.details if isinstance(own, Groups) for group in own.groups}
-    return outcomes == {"failed"} and 0 < exercise.score < exercise.max_score and not exercise.overridden
+    is_told = any(getattr(own, "key", "") == "answer-follows-in-part" for own in exercise.details)
+    is_partial = 0 < exercise.score < exercise.max_score
+    return outcomes == {"failed"} and is_partial and not is_told and not exercise.overridden

@@ -45,8 +45,8 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
     loader = Loader(compile_cells(load["cells"]), load["expected"], helpers, guard, workspace)
     loader.namespace["__package__"] = load["package"] or None
     loader.assumed = load["assuming"]
-    names, own_caches = load["right_calls"]
-    loader.right_calls = RightCalls(names, own_caches, ask) if names else None
+    names, own_ways = load["right_calls"]
+    loader.right_calls = RightCalls(names, own_ways, ask) if names else None
     for message in loader.run(load["seconds"], load["stopped"], load["faithful"]):
         reply(message)
         if "limit" in message:

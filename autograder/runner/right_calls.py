@@ -8,6 +8,7 @@ import inspect
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from copy import deepcopy
 from functools import wraps
 from typing import Any
 
@@ -19,11 +20,14 @@ from autograder.values.native import native, state_of
 
 
 class RightCalls:
-    """With `own_caches`, only the first part of a tuple is replaced: the rest may be laid out in the student's way."""
+    """With `own_ways`, the student's function decides what the solution's result leaves open.
 
-    def __init__(self, names: Collection[str], own_caches: bool, ask: Callable[[Any], Any]) -> None:
+    That is all but the first part of a tuple, such as a cache, and whether work in place is returned too.
+    """
+
+    def __init__(self, names: Collection[str], own_ways: bool, ask: Callable[[Any], Any]) -> None:
         self._stand_ins: dict[str, Any] = dict.fromkeys(names, self)
-        self._own_caches, self._ask = own_caches, ask
+        self._own_ways, self._ask = own_ways, ask
         self._lock = threading.Lock()
         self._is_over = False
 
@@ -45,8 +49,12 @@ class RightCalls:
             if (reply := self._reply(name, arguments, list(kwargs))) is None:
                 return own(*args, **kwargs)
             result = _unboxed(native(reply["result"]))
-            if self._own_caches and isinstance(result, tuple) and callable(own):
+            if self._own_ways and isinstance(result, tuple) and callable(own):
                 result = (*result[:1], *own(*args, **kwargs)[1:])
+            if self._own_ways and result is None:
+                with suppress(Exception):
+                    returned = own(*deepcopy(args), **deepcopy(kwargs))
+                    result = _like(returned, [*(arguments[at] for at, _ in reply["changed"]), *arguments])
             for at, after in reply["changed"]:
                 overwrite(arguments[at], native(after))
             return result
@@ -70,7 +78,12 @@ def observe(call: Call) -> dict[str, Any]:
     before, count = list(map(state_of, arguments)), len(arguments) - len(keywords)
     result = call.answer(*arguments[:count], **dict(zip(keywords, arguments[count:], strict=True)))
     changed = [(at, own) for at, own in enumerate(arguments) if state_of(own) != before[at]]
-    return {"result": _boxed(result), "is_tuple": isinstance(result, tuple), "changed": changed}
+    return {"result": _boxed(result), "has_other_ways": isinstance(result, tuple | None), "changed": changed}
+
+
+def _like(returned: Any, arguments: list[Any]) -> Any:
+    """The argument that a function hands back after changing it, or a copy of it."""
+    return next((own for own in arguments if type(own) is type(returned) and not np.isscalar(own)), None)
 
 
 def _boxed(value: Any) -> list[Any]:

@@ -4,6 +4,7 @@ import pytest
 
 from autograder.engine import solution_calls
 from autograder.engine.released import dump_checks
+from autograder.report.verdicts import needs_a_word_on_credit
 from tests.kinds.sheets import Sheet
 
 PART = '''
@@ -263,6 +264,7 @@ def test_partial_credit_is_what_a_right_earlier_answer_would_leave(sheet):
     result = sheet.grade("descend", WRONG_SLOPE, in_place)
     assert result.score == sheet.grade("descend", SLOPE, in_place).score == 1
     assert result.feedback.startswith("This answer builds on your `slope`") and result.fault is None
+    assert not needs_a_word_on_credit(result)
 
 
 @pytest.mark.parametrize("earlier", [WRONG_SLOPE, STUB])
@@ -289,7 +291,32 @@ def test_what_the_solution_gave_is_not_shown(sheet):
     assert result.score == 0 and "caughtit" not in result.model_dump_json()
 
 
-def test_calls_past_the_limit_are_left_to_the_own_function(sheet, monkeypatch):
-    monkeypatch.setattr(solution_calls, "MOST_CALLS", 10)
+@pytest.mark.parametrize(("limit", "most"), [("MOST_CALLS", 10), ("MOST_BYTES", 2000)])
+def test_an_answer_that_calls_past_the_limit_is_left_to_a_person(sheet, monkeypatch, limit, most):
+    monkeypatch.setattr(solution_calls, limit, most)
     result = sheet.grade("descend", WRONG_SLOPE, descend())
-    assert (result.status, result.score) == ("failed", 0)
+    assert result.status == "review" and "too many calls" in result.feedback
+
+
+@pytest.mark.parametrize(
+    ("body", "score"),
+    [("w *= 0.1; return w", 1), ("return 0.9 * w", 1), ("w *= 0.1", 0), ("w *= 0.1; return 0.1", 0)],
+)
+def test_an_update_in_place_may_return_its_array_if_the_own_one_does(sheet, body, score):
+    later = "def shrunk(x):\n    return [np.sum(shrink(part)) for part in np.split(x.copy(), 2)]"
+    assert sheet.grade("shrunk", f"def shrink(w):\n    {body}", later).score == score
+
+
+def test_a_right_function_in_between_keeps_its_own_options(sheet):
+    between = descend("w = w - lr * slope(X, y, w)").replace("steps):\n    for", "steps, lr=0.1):\n    for")
+    assert "lr=0.1" in between
+    later = "def forecast(X, y, w):\n    return X @ descend(X, y, w, 3, lr=0.1)"
+    assert sheet.grade("forecast", WRONG_SLOPE, between, later).score == 1
+
+
+def test_a_fault_of_its_own_is_said_only_where_every_call_was_put_right(sheet):
+    own_fault = sheet.grade("descend", WRONG_SLOPE, descend("w = w + 0.1 * slope(X, y, w)"))
+    assert "also fails" in own_fault.feedback
+    earlier = "def slope(X, y, w, scale=2):\n    return X.T @ (X @ w() - y)"
+    unknown = sheet.grade("descend", earlier, descend("w = w - 0.1 * slope(X, y, lambda: w)"))
+    assert "uses your `slope`" in unknown.feedback and "also fails" not in unknown.feedback

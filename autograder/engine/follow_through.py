@@ -47,7 +47,8 @@ def with_follow_through(
 
     # The root of a chain is the one that has lost points itself.
     mended = [name for name in wrong if name in values or name in sources]
-    cause = min(mended, key=lambda name: (wrong[name].credit == 1, name not in {*values, *calls.called}))
+    charged = {name for name in mended if wrong[name].credit < 1 and wrong[name].status != "review"}
+    cause = min(mended, key=lambda name: (name not in charged, name not in {*values, *calls.called}))
     if credit == 1:
         return Score("partial", 1, "follow_through", [say("answer-follows", "hint", name=cause)])
     if calls.is_used_up and score.status != "limit":

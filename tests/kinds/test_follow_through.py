@@ -298,6 +298,12 @@ def test_an_answer_that_calls_past_the_limit_is_left_to_a_person(sheet, monkeypa
     assert result.status == "review" and "too many calls" in result.feedback
 
 
+def test_an_undecided_answer_is_not_named_as_the_fault(sheet, monkeypatch):
+    monkeypatch.setattr(solution_calls, "MOST_CALLS", 10)
+    later = "forecast = lambda X, y, w: X @ descend(X, y, w, 3)"
+    assert "Put `slope` right" in sheet.grade("forecast", WRONG_SLOPE, descend(), later).feedback
+
+
 @pytest.mark.parametrize(
     ("body", "score"),
     [("w *= 0.1; return w", 1), ("return 0.9 * w", 1), ("w *= 0.1", 0), ("w *= 0.1; return 0.1", 0)],

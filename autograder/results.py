@@ -221,6 +221,10 @@ class ExerciseResult(Data):
         """Whether the student has nothing left to do here, as far as they may know."""
         return self.status in ("passed", "answered") or (self.manual and self.status == "review")
 
+    def says(self, *keys: str) -> bool:
+        """Whether its details hold one of these messages."""
+        return any(isinstance(own, Message) and own.key in keys for own in self.details)
+
 
 class Timing(Data):
     """How a submission stands to the deadline that holds for its student."""

@@ -32,7 +32,7 @@ def is_worth_locating(checks: Checks, check: ExerciseCheck, result: ExerciseResu
     """Not if it calls a wrong answer: an edit might then only make up for that one's fault."""
     is_wrong = result.status in ("failed", "partial", "error", "limit")
     is_told = result.mistake in ("follow_through", "ready_made", "syntax_error", "wrong_kind")
-    is_told |= any(getattr(own, "key", "") in _USES_A_WRONG_ANSWER for own in result.details)
+    is_told |= result.says(*_USES_A_WRONG_ANSWER)
     return is_wrong and not is_told and budget(checks, check, result) >= LEAST_WORK
 
 

@@ -33,6 +33,6 @@ def verdict(exercise: ExerciseResult, has_total: bool = False) -> Verdict:
 def needs_a_word_on_credit(exercise: ExerciseResult) -> bool:
     """Whether it has some of the points though every check that it lists has failed."""
     outcomes = {group.outcome for own in exercise.details if isinstance(own, Groups) for group in own.groups}
-    is_told = any(getattr(own, "key", "") == "answer-follows-in-part" for own in exercise.details)
+    is_told = exercise.says("answer-follows-in-part")
     is_partial = 0 < exercise.score < exercise.max_score
     return outcomes == {"failed"} and is_partial and not is_told and not exercise.overridden

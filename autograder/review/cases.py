@@ -60,7 +60,7 @@ def _seen(exercise: ExerciseResult) -> list[str]:
 def _content(exercise: ExerciseResult) -> object:
     """All that there is to an answer, or None where the rest of the student's work may matter."""
     if exercise.manual:
-        is_cut = any(isinstance(own, Message) and own.key == "manual-cut" for own in exercise.details)
+        is_cut = exercise.says("manual-cut")
         # A text may refer to a photo, which is not in it.
         refers = any(
             isinstance(own, Quotation) and ("![" in own.text or "<img" in own.text)
